@@ -1,0 +1,126 @@
+use engine::catalog::{
+    Basis, Comparison, FileHash, ListQuery, LoadDetail, LoadSummary, Page, Progress,
+};
+use engine::definition::Definition;
+use engine::report::Report;
+use futures::StreamExt;
+use leptos::prelude::*;
+use leptos::server_fn::codec::{ByteStream, Json, Streaming};
+use serde::{Deserialize, Serialize};
+
+use super::Failure;
+#[cfg(feature = "ssr")]
+use super::door;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Upload {
+    pub draft: FileHash,
+    pub file_name: String,
+    pub definition: Definition,
+    pub basis: Basis,
+    /// That of the differences which the user has seen.
+    pub digest: String,
+    /// What [`stop`] calls this load by.
+    pub ticket: String,
+}
+
+/// A load's report, and the loader's version if it was saved.
+pub type Loaded = (Report, Option<i32>);
+
+/// A line of a load's answer.
+#[derive(Serialize, Deserialize)]
+enum Step {
+    Progress(Progress),
+    Ended(Box<Result<Loaded, Failure>>),
+}
+
+#[server(prefix = "/calls", endpoint = "loads/list", input = Json)]
+pub async fn list(query: ListQuery) -> Result<Page<LoadSummary>, Failure> {
+    let (service, actor) = door()?;
+    Ok(service.loads(&actor, &query).await?)
+}
+
+#[server(prefix = "/calls", endpoint = "loads/find", input = Json)]
+pub async fn find(number: i32) -> Result<LoadDetail, Failure> {
+    let (service, actor) = door()?;
+    Ok(service.find_load(&actor, number).await?)
+}
+
+#[server(prefix = "/calls", endpoint = "loads/compare", input = Json)]
+pub async fn compare(draft: FileHash, definition: Definition) -> Result<Comparison, Failure> {
+    let (service, actor) = door()?;
+    let file = service::File::Draft(draft);
+    Ok(service.preview(&actor, &file, &definition).await?)
+}
+
+#[server(prefix = "/calls", endpoint = "loads/stop", input = Json)]
+pub async fn stop(ticket: String) -> Result<(), Failure> {
+    let (service, actor) = door()?;
+    Ok(service.request_stop(&actor, &ticket).await?)
+}
+
+/// The answer owns the load, so a connection that is lost rolls it back.
+#[server(prefix = "/calls", endpoint = "loads/start", input = Json, output = Streaming)]
+async fn start(upload: Upload) -> Result<ByteStream<Failure>, Failure> {
+    let (service, actor) = door()?;
+    // A refusal gets its status only before the stream begins.
+    actor.needs(engine::access::Role::Uploader)?;
+    let request = service::LoadRequest {
+        file: service::File::Draft(upload.draft),
+        file_name: upload.file_name,
+        definition: upload.definition,
+        basis: upload.basis,
+        consent: service::Consent::Seen(upload.digest),
+        idempotency_key: None,
+    };
+    let steps = service
+        .clone()
+        .load_in_steps(actor.clone(), request, Some(upload.ticket));
+    let line = move |step| {
+        let (service, actor) = (service.clone(), actor.clone());
+        async move {
+            let step = match step {
+                service::Step::Progress(progress) => Step::Progress(progress),
+                service::Step::Ended(ended) => {
+                    Step::Ended(with_version(&service, &actor, *ended).await.into())
+                }
+            };
+            serde_json::to_string(&step).unwrap_or_default() + "\n"
+        }
+    };
+    Ok(steps.then(line).into())
+}
+
+#[cfg(feature = "ssr")]
+async fn with_version(
+    service: &service::Service,
+    actor: &service::Actor,
+    ended: service::Result<Report>,
+) -> Result<Loaded, Failure> {
+    let report = ended?;
+    let Some(number) = report.load else {
+        return Ok((report, None));
+    };
+    let lost = |_| Failure::Failed(format!("Load {number} was saved. Reload this page."));
+    let saved = service.find_load(actor, number).await.map_err(lost)?;
+    Ok((report, Some(saved.summary.version)))
+}
+
+/// Loads a draft, and shows each step as it arrives.
+pub async fn load(upload: Upload, show: impl Fn(Progress)) -> Result<Loaded, Failure> {
+    let mut chunks = start(upload).await?.into_inner().boxed();
+    let mut received = Vec::new();
+    while let Some(Ok(chunk)) = chunks.next().await {
+        received.extend_from_slice(&chunk);
+        while let Some(end) = received.iter().position(|byte| *byte == b'\n') {
+            match serde_json::from_slice(received.drain(..=end).as_slice()) {
+                Ok(Step::Progress(progress)) => show(progress),
+                Ok(Step::Ended(ended)) => return *ended,
+                Err(error) => return Err(Failure::Failed(error.to_string())),
+            }
+        }
+    }
+    let message = "The connection was lost during the load. A load is saved whole or not at \
+                   all: see the list of uploads, and load again if it is not there.";
+    Err(Failure::Failed(message.to_owned()))
+}

@@ -1,0 +1,156 @@
+//! The dropped file. It outlives the page that took it, so that Home can hand it to a loader.
+
+mod dropping;
+pub mod worker;
+
+use engine::catalog::FileHash;
+use engine::preview::Opened;
+use engine::read::{MAX_FILE_SIZE, ReadError};
+use gloo_net::http::Request;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub use self::dropping::{ChooseFile, DropAnywhere, DropArea};
+use crate::calls::Failure;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenFile {
+    /// Tells two drops of one name apart.
+    pub turn: u32,
+    pub name: String,
+    pub opened: Opened,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum State {
+    #[default]
+    Empty,
+    /// With the file's name.
+    Reading(String),
+    Refused(String),
+    Open(OpenFile),
+}
+
+#[derive(Clone, Copy)]
+pub struct Desk {
+    pub state: RwSignal<State>,
+    /// The open file as the server holds it, once it has been sent.
+    pub draft: RwSignal<Option<Result<FileHash, Failure>>>,
+    /// Counts drops, so that a late answer about an earlier file is ignored.
+    turn: StoredValue<u32>,
+}
+
+thread_local! {
+    static CONTENT: std::cell::RefCell<Option<web_sys::Blob>> = const {
+        std::cell::RefCell::new(None)
+    };
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self {
+            state: RwSignal::default(),
+            draft: RwSignal::default(),
+            turn: StoredValue::new(0),
+        }
+    }
+
+    pub fn file(self) -> Option<OpenFile> {
+        match self.state.get() {
+            State::Open(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn sheets(self) -> Vec<String> {
+        let file = self.file();
+        file.map(|file| file.opened.sheets).unwrap_or_default()
+    }
+
+    pub fn hash(self) -> Option<FileHash> {
+        self.draft.get()?.ok()
+    }
+
+    pub fn clear(self) {
+        worker::end();
+        CONTENT.set(None);
+        self.begin(State::Empty);
+    }
+
+    pub fn refuse(self, message: String) {
+        self.begin(State::Refused(message));
+    }
+
+    /// Reads a file in the worker, then sends it to the server as a draft.
+    pub fn take(self, name: String, content: web_sys::Blob) {
+        if content.size() > MAX_FILE_SIZE as f64 {
+            return self.refuse(format!("{name}: {}", ReadError::TooLarge));
+        }
+        let turn = self.begin(State::Reading(name.clone()));
+        spawn_local(async move {
+            match worker::open(&content).await {
+                _ if self.turn.get_value() != turn => {}
+                Err(problem) => self.refuse(format!("{name}: {}", problem.message)),
+                Ok(opened) => {
+                    self.state.set(State::Open(OpenFile { turn, name, opened }));
+                    CONTENT.set(Some(content));
+                    self.send();
+                }
+            }
+        });
+    }
+
+    pub fn take_example(self, name: &'static str) {
+        worker::warm_up();
+        self.begin(State::Reading(name.to_owned()));
+        let fetch = async move {
+            let response = Request::get(&format!("/examples/{name}"))
+                .send()
+                .await
+                .ok()?;
+            let bytes = js_sys::Uint8Array::from(&response.binary().await.ok()?[..]);
+            web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&bytes)).ok()
+        };
+        spawn_local(async move {
+            match fetch.await {
+                Some(content) => self.take(name.to_owned(), content),
+                None => self.refuse(Failure::Unreachable.to_string()),
+            }
+        });
+    }
+
+    /// Sends the open file to the server, again if need be.
+    pub fn send(self) {
+        let turn = self.turn.get_value();
+        self.draft.set(None);
+        spawn_local(async move {
+            let sent = send_content().await;
+            if self.turn.get_value() == turn {
+                self.draft.set(Some(sent));
+            }
+        });
+    }
+
+    fn begin(self, state: State) -> u32 {
+        self.turn.update_value(|turn| *turn += 1);
+        self.draft.set(None);
+        self.state.set(state);
+        self.turn.get_value()
+    }
+}
+
+async fn send_content() -> Result<FileHash, Failure> {
+    let unreachable = |_| Failure::Unreachable;
+    let request = Request::post("/api/v1/files").body(CONTENT.with_borrow(Clone::clone));
+    let response = request
+        .map_err(unreachable)?
+        .send()
+        .await
+        .map_err(unreachable)?;
+    let answer: serde_json::Value = response.json().await.map_err(unreachable)?;
+    match (answer["draft"].as_str(), answer["detail"].as_str()) {
+        (Some(hash), _) => Ok(FileHash(hash.to_owned())),
+        _ if response.status() == 401 => Err(Failure::SignedOut),
+        (None, detail) => Err(Failure::Failed(detail.unwrap_or_default().to_owned())),
+    }
+}

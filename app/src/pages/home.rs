@@ -1,0 +1,78 @@
+use engine::access::Role;
+use engine::catalog::{ListQuery, LoaderSummary, Page};
+use leptos::prelude::*;
+
+use super::loader_path;
+use crate::calls;
+use crate::desk::{Desk, DropArea};
+use crate::me::{Only, may, may_edit};
+use crate::parts::{HeldLoads, Time, Title, awaited};
+
+const RECENT_LOADERS: usize = 5;
+
+#[component]
+pub fn Home() -> impl IntoView {
+    let desk: Desk = expect_context();
+    let loaders = Resource::new(ListQuery::default, calls::loaders::list);
+    let hint = match may_edit() {
+        true => {
+            "It goes to the loader that fits it, or starts a new one. Nothing is saved until you \
+             load it."
+        }
+        false => "It goes to the loader that fits it. Nothing is saved until you load it.",
+    };
+    view! {
+        <Title text="Home" />
+        <div class="home">
+            <Only role=Role::Uploader>
+                <h1>"Load a workbook"</h1>
+                <HeldLoads />
+                <DropArea title="Drop a file anywhere on this page" hint />
+            </Only>
+            {(!may(Role::Uploader)).then(|| view! {
+                <h1>"Find data"</h1>
+                <form class="finder" action="/data">
+                    <input type="search" name="search" aria-label="Words to look for" />
+                    <button class="primary">"Search"</button>
+                </form>
+            })}
+            <Only role=Role::Editor>
+                <p class="examples">
+                    <button on:click=move |_| desk.take_example("orchard-prices.xlsx")>
+                        "Try an example"
+                    </button>
+                    <span>"with three sheets, or "</span>
+                    <button
+                        class="link"
+                        on:click=move |_| desk.take_example("ferry-passengers.xlsx")
+                    >
+                        "one with a row for each value"
+                    </button>
+                </p>
+            </Only>
+            {awaited(loaders, recent)}
+        </div>
+    }
+    .into_any()
+}
+
+fn recent(page: Page<LoaderSummary>) -> impl IntoView {
+    let row = |loader: LoaderSummary| {
+        view! {
+            <li>
+                <a href=loader_path(&loader.code)>
+                    <strong>{loader.name}</strong>
+                    <code>{loader.code.clone()}</code>
+                    {loader.last_load.map(|at| view! { <Time at /> })}
+                </a>
+            </li>
+        }
+    };
+    let rows = page.items.into_iter().take(RECENT_LOADERS).map(row);
+    (page.total > 0).then(|| {
+        view! {
+            <h2>"Recent loaders"</h2>
+            <ul class="recent">{rows.collect_view()}</ul>
+        }
+    })
+}

@@ -1,0 +1,249 @@
+//! Load, and the banner that says how it went.
+
+use engine::catalog::{Comparison, Progress};
+use engine::report::Report;
+use engine::wording::grouped;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::editor::Editor;
+use super::preview::note;
+use crate::calls::loads::{Loaded, Upload};
+use crate::calls::{self, Failure};
+use crate::parts::{Address, Dialog, Icon};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Activity {
+    #[default]
+    None,
+    Saving,
+    Loading {
+        ticket: String,
+        progress: Progress,
+    },
+    Loaded(Box<Report>),
+    Held,
+    Failed(String),
+}
+
+impl Activity {
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Saving | Self::Loading { .. })
+    }
+}
+
+impl Editor {
+    /// Why Load cannot be pressed, while it cannot.
+    pub fn hindrance(self) -> Option<&'static str> {
+        let preview = self.preview.last.read();
+        match preview.as_ref() {
+            _ if self.activity.read().is_running() => Some("Wait for this to end"),
+            None => Some("Drop a file first"),
+            _ if self.preview.is_stale.get() || self.reshaping.get() > 0 => {
+                Some("The preview is catching up")
+            }
+            Some(own) if !own.report.problems.is_empty() => Some("Mend the problems first"),
+            Some(_) if self.desk.hash().is_none() => Some("The file is not on the server yet"),
+            Some(_) => self
+                .compared()
+                .is_none()
+                .then_some("The file is being compared with what is stored"),
+        }
+    }
+
+    /// What the server says of the file and the settings as they stand.
+    fn compared(self) -> Option<Comparison> {
+        self.comparison
+            .last
+            .get()?
+            .ok()
+            .filter(|_| !self.comparison.is_stale.get())
+    }
+
+    fn load(self, digest: String, address: Address) {
+        let Some((file, draft)) = self.desk.file().zip(self.desk.hash()) else {
+            return;
+        };
+        let ticket = format!("{}{}", js_sys::Date::now(), js_sys::Math::random());
+        let upload = Upload {
+            draft,
+            file_name: file.name,
+            definition: self.definition.get(),
+            basis: self.basis(),
+            digest,
+            ticket: ticket.clone(),
+        };
+        let show = move |progress| {
+            let ticket = ticket.clone();
+            self.activity
+                .try_set(Activity::Loading { ticket, progress });
+        };
+        show(Progress::default());
+        // The load goes on if the user moves to another page.
+        spawn_local(async move {
+            let loaded = calls::loads::load(upload.clone(), show).await;
+            self.spawn(async move { self.after_load(upload, loaded, address) });
+        });
+    }
+
+    fn after_load(self, upload: Upload, loaded: Result<Loaded, Failure>, address: Address) {
+        let activity = match loaded {
+            Ok((report, Some(version))) => {
+                self.settle(upload.definition, version);
+                Activity::Loaded(report.into())
+            }
+            Ok((report, None)) if report.held.is_some() => Activity::Held,
+            Ok((report, None)) => {
+                let problems: Vec<_> = report.problems.into_iter().map(|own| own.message).collect();
+                Activity::Failed(format!("Nothing was saved. {}", problems.join(" ")))
+            }
+            Err(failure) => {
+                if matches!(failure, Failure::Outdated(_)) {
+                    address.replace(address.with(&[("tab", "changes")]));
+                }
+                self.conflict
+                    .set(matches!(failure, Failure::Conflict(_)).then(String::new));
+                Activity::Failed(failure.to_string())
+            }
+        };
+        self.activity.set(activity);
+        self.loads.update(|count| *count += 1);
+    }
+}
+
+/// Load, which first asks about whatever the checks found.
+#[component]
+pub fn LoadButton() -> impl IntoView {
+    let (editor, address): (Editor, _) = (expect_context(), Address::here());
+    let asked = RwSignal::new(None::<Comparison>);
+    let press = move |_| match editor.compared() {
+        Some(own) if own.report.checks().next().is_none() => editor.load(own.digest, address),
+        compared => asked.set(compared),
+    };
+    let question = move |Comparison { report, digest, .. }| {
+        let checks = report
+            .checks()
+            .map(|own| note(editor, own.clone()))
+            .collect_view();
+        let confirm = move |_| {
+            editor.load(digest.clone(), address);
+            asked.set(None);
+        };
+        // The dialog goes once a link is followed, or an answer taken.
+        let close_for_link = move |event: leptos::ev::MouseEvent| {
+            if event_target::<web_sys::Element>(&event).matches("a, .answers button") == Ok(true) {
+                request_animation_frame(move || _ = asked.try_set(None));
+            }
+        };
+        view! {
+            <Dialog title="Is this right?" on_close=move || asked.set(None)>
+                <div class="group" on:click=close_for_link>
+                    <ul class="notes">{checks}</ul>
+                    <footer>
+                        <a class="button" href=address.with(&[("tab", "changes")]) autofocus>
+                            "See the changes"
+                        </a>
+                        <button class="primary" on:click=confirm>"Yes, load it"</button>
+                    </footer>
+                </div>
+            </Dialog>
+        }
+    };
+    view! {
+        <button
+            class="primary"
+            disabled=move || editor.hindrance().is_some()
+            title=move || editor.hindrance()
+            on:click=press
+        >
+            "Load"
+        </button>
+        {move || asked.get().map(|own| untrack(|| question(own)))}
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Outcome() -> impl IntoView {
+    let editor: Editor = expect_context();
+    let data = move || Address::of("/data", [("loader", editor.definition.get().code.as_str())]);
+    let banner = move |class: &'static str, icon: Icon, text: String| {
+        view! {
+            <div class=format!("banner {class}")>
+                {icon.view()}
+                <p>{text}</p>
+                {(class == "done").then(|| view! { <a href=data>"See the data"</a> })}
+                <button
+                    class="icon"
+                    aria-label="Dismiss"
+                    on:click=move |_| editor.activity.set(Activity::None)
+                >
+                    {Icon::Close.view()}
+                </button>
+            </div>
+        }
+    };
+    let ended = move || match &*editor.activity.read() {
+        Activity::Loaded(report) => Some(banner("done", Icon::Done, loaded(report))),
+        Activity::Held => {
+            let text = "Nothing is saved yet. The load waits for a second person to approve it.";
+            Some(banner("warning", Icon::Warning, text.to_owned()))
+        }
+        Activity::Failed(message) => Some(banner("problem", Icon::Problem, message.clone())),
+        _ => None,
+    };
+    let is_loading = move || matches!(*editor.activity.read(), Activity::Loading { .. });
+    view! {
+        <div class="outcome" role="status">
+            <Show when=is_loading><Running /></Show>
+            {ended}
+        </div>
+    }
+    .into_any()
+}
+
+fn loaded(report: &Report) -> String {
+    let number = report.load.unwrap_or_default();
+    format!(
+        "Load {number} saved {} {}",
+        report.summary(),
+        report.changes.summary()
+    )
+}
+
+#[component]
+fn Running() -> impl IntoView {
+    let editor: Editor = expect_context();
+    let running = move || match editor.activity.get() {
+        Activity::Loading { ticket, progress } => (ticket, progress),
+        _ => Default::default(),
+    };
+    let text = move || match running().1 {
+        own if own.all_events == 0 => "Reading the file…".to_owned(),
+        own => {
+            let counts = [own.records, own.all_records, own.events, own.all_events];
+            let [records, all_records, events, all_events] = counts.map(grouped);
+            format!("Saving {records} of {all_records} records, {events} of {all_events} events")
+        }
+    };
+    let counted = move || Some(running().1).filter(|own| own.all_events > 0);
+    let stop = ServerAction::<calls::loads::Stop>::new();
+    let is_stopping = move || stop.pending().get() || stop.value().get() == Some(Ok(()));
+    view! {
+        <div class="banner">
+            <progress
+                aria-label="Loading"
+                max=move || running().1.all_events.max(1)
+                value=move || counted().map(|own| own.events)
+            />
+            <p>{text}</p>
+            <button
+                disabled=is_stopping
+                on:click=move |_| _ = stop.dispatch(calls::loads::Stop { ticket: running().0 })
+            >
+                "Stop"
+            </button>
+        </div>
+    }
+    .into_any()
+}

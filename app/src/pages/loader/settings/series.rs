@@ -1,0 +1,192 @@
+//! The series that an upload makes: a saved set, or the loader's own copy of one.
+
+use engine::catalog::SavedShared;
+use engine::definition::{
+    SeriesDefinition, SeriesKind, SeriesSet, SeriesSettings, Shared, SharedKind,
+};
+use engine::plan::Setting;
+use leptos::prelude::*;
+
+use super::makes::shared_choice;
+use crate::pages::loader::editor::Editor;
+use crate::pages::shared::{NewSet, Update};
+use crate::parts::{
+    Bound, ExpressionHelp, Fault, PickField, SeriesEditor, TemplateField, calendar_choice,
+    first_series, opener, part, rounded,
+};
+
+#[component]
+pub fn SeriesSection(series: Bound<SeriesSettings>) -> impl IntoView {
+    let editor: Editor = expect_context();
+    // Choosing another set drops the changes.
+    let set = series.map(
+        |own| own.set.clone(),
+        |own, set| (own.set, own.definitions) = (set, None),
+    );
+    let own = series.map(
+        |own| own.definitions.clone().unwrap_or_default(),
+        |own, new| own.definitions = Some(new),
+    );
+    let has_copy = series.watch(|own| own.definitions.is_some());
+    let made = Memo::new(move |_| editor.planned.read().series_definitions().to_vec());
+    let has_series = move || has_copy.get() || !set.get().is_empty();
+    let edit = move |_| own.set(made.get());
+    let start_new = move |_| {
+        set.set(String::new());
+        own.set(first_series());
+    };
+    view! {
+        <div role="group" aria-label="Series set setting">
+            <div class="item">
+                {shared_choice("Series set", SharedKind::Set, set, "No saved set")}
+                <button class="plain" disabled=has_copy on:click=start_new>"New"</button>
+            </div>
+            <Fault setting=Setting::SeriesSet />
+        </div>
+        <Show when=has_series>
+            <Made made />
+            <div class="pair">
+                <PickField
+                    setting=Setting::SeriesValueField
+                    label="Value field"
+                    value=part!(series.value_field)
+                    none="The first"
+                />
+                {calendar_choice(part!(series.calendar), "As the events")}
+            </div>
+            <div class="pair">
+                <TemplateField
+                    setting=Setting::SourceCurrency
+                    short="Source currency"
+                    value=part!(series.currency)
+                    placeholder="USD, or a {property}"
+                />
+                <TemplateField
+                    setting=Setting::SourceUnits
+                    short="Source units"
+                    value=part!(series.units)
+                    placeholder="MT, or a {property}"
+                />
+            </div>
+            <Show
+                when=move || has_copy.get()
+                fallback=move || view! {
+                    <button class="link" on:click=edit>"Edit the series for this upload"</button>
+                }
+            >
+                <WaysToSave set own />
+                <SeriesEditor definitions=own />
+                <ExpressionHelp />
+            </Show>
+        </Show>
+    }
+    .into_any()
+}
+
+/// Each series, with its first value on the first record once a file is dropped.
+#[component]
+fn Made(made: Memo<Vec<SeriesDefinition>>) -> impl IntoView {
+    let editor: Editor = expect_context();
+    let values = Memo::new(move |_| {
+        editor
+            .series
+            .last
+            .get()
+            .and_then(Result::ok)
+            .unwrap_or_default()
+    });
+    let row = move |series: SeriesDefinition| {
+        let worked = values
+            .read()
+            .iter()
+            .find(|own| own.key.series == engine::names::name_of(&series.id))
+            .cloned();
+        let source = match (&worked, series.kind()) {
+            (Some(worked), _) => worked.source.clone(),
+            (None, SeriesKind::Event) => "Event series".to_owned(),
+            (None, SeriesKind::Smart) => format!("{} {}", series.base, series.expression),
+        };
+        let value = worked.map(|own| match own.known().next().zip(own.calendar) {
+            Some(((point, value), calendar)) => view! {
+                <strong>{rounded(value)}</strong>
+                <small>{format!("{} {}", own.measure, calendar.label(point.at))}</small>
+            }
+            .into_any(),
+            None => view! {
+                <small class="mistake">{format!("No value. {}", own.reasons.join(" "))}</small>
+            }
+            .into_any(),
+        });
+        view! { <li><span class="id">{series.id}</span><small>{source}</small>{value}</li> }
+    };
+    let record = move || {
+        Some(format!(
+            "First values on {}",
+            values.read().first()?.key.record
+        ))
+    };
+    view! {
+        <div aria-busy=move || editor.series.is_stale.get().to_string()>
+            <p class="hint">{record}</p>
+            <ul class="made" aria-label="Series made">
+                {move || made.get().into_iter().map(row).collect_view()}
+            </ul>
+        </div>
+    }
+    .into_any()
+}
+
+/// What can become of series that were changed for this upload.
+#[component]
+fn WaysToSave(set: Bound<String>, own: Bound<Vec<SeriesDefinition>>) -> impl IntoView {
+    let editor: Editor = expect_context();
+    let on_saved = Callback::new(move |saved: SavedShared| {
+        let code = saved.item.key().to_owned();
+        editor.add_shared(saved);
+        set.set(code);
+    });
+    let save_new = move |on_close| {
+        view! {
+            <NewSet title="Save as a new set" definitions=own.get() on_saved on_close />
+        }
+    };
+    let has_set = move || !set.get().is_empty();
+    view! {
+        <div class="ways">
+            <span class="badge unsaved">
+                {move || if has_set() { "changed for this upload" } else { "only in this loader" }}
+            </span>
+            <Show when=has_set>
+                {opener("link", "Update the set", move |on_close| view! {
+                    <UpdateSet set own on_close />
+                })}
+            </Show>
+            {opener("link", "Save as a new set", save_new)}
+            <button class="link" on:click=move |_| set.set(set.get())>
+                {move || if has_set() { "Use the set as saved" } else { "Make no series" }}
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn UpdateSet(
+    set: Bound<String>,
+    own: Bound<Vec<SeriesDefinition>>,
+    on_close: Callback<()>,
+) -> impl IntoView {
+    let editor: Editor = expect_context();
+    let is_it =
+        |own: &&SavedShared| (own.item.kind(), own.item.key()) == (SharedKind::Set, &set.get());
+    let saved = editor.shared.read().iter().find(is_it).cloned()?;
+    let item = Shared::Set(SeriesSet {
+        definitions: own.get(),
+        ..editor.planned.get().needs.set?
+    });
+    let on_saved = Callback::new(move |saved| {
+        editor.add_shared(saved);
+        set.set(set.get());
+    });
+    Some(view! { <Update saved item on_saved on_close /> })
+}

@@ -1,0 +1,108 @@
+//! A load that waits: what it would change now, to confirm or to discard.
+
+use engine::address::Place;
+use engine::catalog::Comparison;
+use engine::changes::Subject;
+use engine::history::HeldLoad;
+use leptos::prelude::*;
+
+use super::{KeptFile, notes, number};
+use crate::calls::{self, Failure};
+use crate::me::Me;
+use crate::pages::loader_path;
+use crate::parts::{
+    Address, Alert, Changes, Differences, FormDialog, Tabs, Time, Title, awaited, opener,
+    submission, task,
+};
+
+#[component]
+pub fn Held() -> impl IntoView {
+    let (number, address) = (number(), Address::here());
+    let held = Resource::new(move || number.get(), calls::history::preview_held);
+    let submit = task(async move || {
+        let digest = held.await?.1.digest;
+        let confirmed = calls::history::confirm(number.get(), digest).await;
+        let load = confirmed.inspect_err(|_| held.refetch())?.load;
+        let load =
+            load.ok_or_else(|| Failure::Refused("The file no longer fits its loader.".to_owned()))?;
+        address.go(format!("/loads/{load}"));
+        Ok(())
+    });
+    let (is_busy, failure, confirm) = submission(submit, Callback::new(|()| ()));
+    let tab = Memo::new(move |_| address.get("tab"));
+    awaited(
+        held,
+        move |(held, Comparison { report, .. }, differences): (HeldLoad, _, _)| {
+            let (number, is_own) = (
+                held.number,
+                held.needs_approval && held.author == Me::get().name,
+            );
+            let verb = if held.needs_approval {
+                "Approve"
+            } else {
+                "Confirm"
+            };
+            let is_barred = is_own || !report.problems.is_empty();
+            let cell = move |place: Place| {
+                let href = format!("/held/{number}?tab=file&cell={}", place.0);
+                view! { <a class="cell-link" href=href>{place.to_string()}</a> }.into_any()
+            };
+            let body = move || match tab.get().as_str() {
+                "file" => view! { <KeptFile of=Subject::Held(number) /> }.into_any(),
+                _ => view! { <Changes subject=Some(Subject::Held(number)) own_cell=cell /> }
+                    .into_any(),
+            };
+            view! {
+                <Title text="Held load" />
+                <div class="load-page">
+                    <header class="page-head">
+                        <div class="identity">
+                            <h1>{held.file_name}</h1>
+                            <a href=loader_path(&held.loader_code)>{held.loader_code.clone()}</a>
+                            <span class="badge warning">"held"</span>
+                        </div>
+                        {opener("plain", "Discard", move |on_close| discard(number, on_close))}
+                        <form on:submit=confirm>
+                            <button class="primary" disabled=move || is_busy.get() || is_barred>
+                                {verb} " and load"
+                            </button>
+                        </form>
+                    </header>
+                    <div class="summary">
+                        <Alert message=failure />
+                        <p>{report.summary()} " " {report.changes.summary()}</p>
+                        <p class="quiet">
+                            {format!("Sent by {}, ", held.author)} <Time at=held.held_at /> "."
+                            {is_own.then_some(" Someone else must approve it.")}
+                        </p>
+                        {held.changes_loader.then(|| view! {
+                            <p><strong>"It also saves these settings of the loader:"</strong></p>
+                            <div class="held-settings"><Differences differences /></div>
+                        })}
+                        {notes(report.problems.iter().chain(&report.warnings))}
+                    </div>
+                    <Tabs
+                        label="Views of the load"
+                        tabs=vec![("", "Changes".to_owned()), ("file", "File".to_owned())]
+                    />
+                    {body}
+                </div>
+            }
+        },
+    )
+}
+
+fn discard(number: i32, on_close: Callback<()>) -> AnyView {
+    let address = Address::here();
+    let submit = task(async move || {
+        calls::history::discard(number)
+            .await
+            .map(|()| address.go("/loads".to_owned()))
+    });
+    view! {
+        <FormDialog title="Discard this file?" button="Discard it" danger=true submit on_close>
+            <p>"It is not loaded, and no stored data changes."</p>
+        </FormDialog>
+    }
+    .into_any()
+}

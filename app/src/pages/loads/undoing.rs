@@ -1,0 +1,90 @@
+//! Undoing a load, after a look at what that does, and purging one.
+
+use engine::access::Role;
+use engine::catalog::LoadSummary;
+use engine::changes::Subject;
+use engine::wording::count;
+use leptos::prelude::*;
+
+use crate::calls::{self, Failure};
+use crate::me::{Me, may, may_edit};
+use crate::parts::{Address, Alert, Bound, Changes, FormDialog, Text, follow, submission, task};
+
+pub fn may_undo(load: &LoadSummary) -> bool {
+    load.state().is_none() && (may_edit() || may(Role::Uploader) && load.author == Me::get().name)
+}
+
+#[component]
+pub fn Undo(number: i32) -> impl IntoView {
+    let (address, attempts) = (Address::here(), Trigger::new());
+    let source = move || {
+        attempts.track();
+        Some(number)
+    };
+    let preview = follow(source, async |own| {
+        Some(calls::history::preview_undo(own).await)
+    });
+    let found = move || preview.last.get()?.ok();
+    let submit = task(async move || {
+        let undone = calls::history::undo(number, found().ok_or(Failure::Unreachable)?.1).await;
+        let load = undone
+            .inspect_err(|_| attempts.notify())?
+            .load
+            .unwrap_or_default();
+        address.go(format!("/loads/{load}"));
+        Ok(())
+    });
+    let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
+    let text = move || match found() {
+        Some((report, _)) => format!(
+            "Undoing it changes {}. {}",
+            count(report.records, "record"),
+            report.changes.summary()
+        ),
+        None => "Working out what an undo would do…".to_owned(),
+    };
+    let refusal = Signal::derive(move || Some(preview.last.get()?.err()?.to_string()));
+    view! {
+        <div class="inset"><Alert message=refusal /> <Alert message=failure /></div>
+        <Show when=move || refusal.read().is_none()>
+            <form class="banner warning inset" on:submit=run>
+                <p>{text}</p>
+                <a class="button plain" href=format!("/loads/{number}")>"Cancel"</a>
+                <button class="primary" disabled=move || is_busy.get() || preview.is_stale.get()>
+                    {format!("Undo load {number}")}
+                </button>
+            </form>
+            <Changes subject=Signal::derive(move || source().map(Subject::Undo)) />
+        </Show>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Purge(number: i32, on_change: Callback<()>, on_close: Callback<()>) -> impl IntoView {
+    let typed = RwSignal::new(String::new());
+    let submit = task(async move || {
+        if typed.get().trim() != number.to_string() {
+            return Err(Failure::Refused(format!(
+                "Type {number} to purge this load."
+            )));
+        }
+        calls::history::purge(number)
+            .await
+            .map(|()| on_change.run(()))
+    });
+    view! {
+        <FormDialog
+            title=format!("Purge load {number}?") button="Purge it for good" danger=true
+            submit on_close
+        >
+            <p>
+                "Its file, values, notes and samples go for good, from history too, and what it \
+                 replaced comes back. What another load's file held too stays. This cannot be \
+                 undone."
+            </p>
+            <Text label="The load's number, to confirm" value=Bound::of(typed) />
+        </FormDialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,90 @@
+//! A module for each address.
+
+mod access;
+mod data;
+mod home;
+mod loader;
+mod loader_dialogs;
+mod loaders;
+mod loads;
+mod naming;
+mod shared;
+
+use engine::definition::{Code, SharedKind};
+use leptos::prelude::*;
+
+pub use self::access::{Account, Audit, People, SignIn, Welcome};
+pub use self::data::{Data, Record};
+pub use self::home::Home;
+pub use self::loader::Loader;
+pub use self::loaders::Loaders;
+pub use self::loads::{Held, Load, Loads, may_undo};
+pub use self::shared::{Sets, Settings, SharedItem, Types};
+use crate::calls::Failure;
+use crate::parts::{Address, Title};
+
+/// What stands for the code of a loader that is not saved yet. No code has small letters.
+const NEW: &str = "new";
+
+pub const SIGN_IN_PATH: &str = "/sign-in";
+/// Where a sign-in through the OpenID Connect provider begins.
+pub const PROVIDER_PATH: &str = "/oidc/start";
+pub const API_PAGE: &str = "/api-docs";
+
+pub fn sign_in_path(next: &str) -> String {
+    Address::of(
+        SIGN_IN_PATH,
+        [("next", if next == "/" { "" } else { next })],
+    )
+}
+
+/// Where to go once signed in: the path asked for, unless it could lead to another site.
+pub fn own_path(next: &str) -> &str {
+    let is_plain = next
+        .chars()
+        .all(|own| own.is_ascii_graphic() && own != '\\');
+    if is_plain && next.starts_with('/') && !next.starts_with("//") {
+        next
+    } else {
+        "/"
+    }
+}
+
+pub fn loader_path(code: &str) -> String {
+    Address::path_in("/loaders", code)
+}
+
+pub fn record_path(id: &str) -> String {
+    Address::path_in("/data", id)
+}
+
+pub fn shared_path(kind: SharedKind, key: &str) -> String {
+    match kind {
+        SharedKind::Set => Address::path_in("/sets", key),
+        SharedKind::RecordType => Address::path_in("/types/record", key),
+        SharedKind::EventType => Address::path_in("/types/event", key),
+        SharedKind::Conversions => "/settings".to_owned(),
+    }
+}
+
+pub fn new_loader_path(name: &str, code: &Code) -> String {
+    Address::of(&loader_path(NEW), [("name", name), ("code", code.as_str())])
+}
+
+pub fn is_loader_path(path: &str) -> bool {
+    path.starts_with(&loader_path(""))
+}
+
+#[component]
+pub fn Missing() -> impl IntoView {
+    let failure = Failure::Missing("There is no page at this address.".to_owned()).answered();
+    view! {
+        <Title text="Not found" />
+        <div class="empty">
+            <h1>"Not found"</h1>
+            <p>{failure.to_string()}</p>
+            <a class="button" href="/">"Go home"</a>
+        </div>
+    }
+    .into_any()
+}

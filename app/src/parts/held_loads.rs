@@ -1,0 +1,58 @@
+use engine::access::Role;
+use engine::definition::Code;
+use engine::history::HeldLoad;
+use leptos::prelude::*;
+
+use super::{Icon, Time, awaited};
+use crate::calls;
+use crate::me::may;
+
+/// The loads that wait for someone: those of every loader, or of one.
+#[component]
+pub fn HeldLoads(
+    #[prop(optional)] loader: Option<Code>,
+    #[prop(optional, into)] revision: Signal<u32>,
+) -> impl IntoView {
+    let loader = StoredValue::new(loader);
+    let banner = |held: HeldLoad| {
+        let why = if held.needs_approval {
+            "waits for a second person"
+        } else {
+            "is held by a check"
+        };
+        let needed = if held.changes_loader {
+            Role::Editor
+        } else {
+            Role::Uploader
+        };
+        let review = match may(needed) {
+            true => view! { <a class="button" href=format!("/held/{}", held.number)>"Review"</a> }
+                .into_any(),
+            false => format!("An {} can review it.", needed.name()).into_any(),
+        };
+        view! {
+            <li class="banner warning">
+                {Icon::Warning.view()}
+                <p>
+                    <strong>{held.file_name}</strong>
+                    {format!(" for {} {why}. Sent by {}, ", held.loader_code, held.author)}
+                    <Time at=held.held_at />
+                </p>
+                {review}
+            </li>
+        }
+    };
+    awaited(
+        Resource::new(move || revision.get(), |_| calls::history::held_loads()),
+        move |mut all| {
+            all.retain(|held| {
+                loader
+                    .read_value()
+                    .as_ref()
+                    .is_none_or(|own| own.as_str() == held.loader_code)
+            });
+            let banners = all.into_iter().map(banner).collect_view();
+            view! { <ul class="held" aria-label="Held loads">{banners}</ul> }
+        },
+    )
+}

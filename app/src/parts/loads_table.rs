@@ -1,0 +1,102 @@
+use engine::catalog::{ListQuery, LoadSummary, Page, Sort};
+use engine::definition::Code;
+use engine::wording::grouped;
+use leptos::prelude::*;
+
+use super::{ListPager, SortBy, Time, awaited, list_query};
+use crate::calls;
+use crate::pages::{loader_path, may_undo};
+
+/// The loads of every loader, or of one.
+#[component]
+pub fn LoadsTable(
+    #[prop(optional)] loader: Option<Code>,
+    /// Changes when there is a new load to show.
+    #[prop(optional, into)]
+    revision: Signal<u32>,
+) -> impl IntoView {
+    let (query, names_loaders) = (list_query(), loader.is_none());
+    let source = move || {
+        let loader = loader.clone();
+        (
+            ListQuery {
+                loader,
+                ..query.get()
+            },
+            revision.get(),
+        )
+    };
+    let loads = Resource::new(source, |(query, _)| calls::loads::list(query));
+    awaited(loads, move |page: Page<LoadSummary>| {
+        if page.total == 0 {
+            let text = match query.get().search.trim() {
+                "" => "Nothing has been loaded yet.".to_owned(),
+                search => format!("No load matches “{search}”."),
+            };
+            return view! { <p class="empty">{text}</p> }.into_any();
+        }
+        let rows = page.items.into_iter().map(|load| row(load, names_loaders));
+        let counts = ["Records", "Series", "Events", "New", "Revised", "Unchanged"];
+        view! {
+            <div class="table-frame">
+                <table>
+                    <thead>
+                        <tr>
+                            <th class="number">"Load"</th>
+                            <SortBy label="When" sort=Sort::Newest />
+                            <th>"Who"</th>
+                            {names_loaders.then(|| view! {
+                                <SortBy label="Loader" sort=Sort::Code />
+                            })}
+                            <SortBy label="File" sort=Sort::Name />
+                            <th>"Version"</th>
+                            <th><span class="unseen">"Actions"</span></th>
+                            {counts.map(|name| view! { <th class="number">{name}</th> })}
+                            <th>"Dates"</th>
+                        </tr>
+                    </thead>
+                    <tbody>{rows.collect_view()}</tbody>
+                </table>
+            </div>
+            <ListPager total=page.total />
+        }
+        .into_any()
+    })
+}
+
+fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
+    let (report, changes) = (&load.report, load.report.changes);
+    let link = format!("/loads/{}", load.number);
+    let (title, state) = (load.title(), load.state());
+    let undo = may_undo(&load).then(|| view! { <a href=format!("{link}?tab=undo")>"Undo"</a> });
+    let loader = if load.loader_deleted {
+        view! { {load.loader_name} " " <span class="badge">"deleted"</span> }.into_any()
+    } else {
+        view! { <a href=loader_path(&load.loader_code)>{load.loader_name}</a> }.into_any()
+    };
+    let counts = [
+        report.records,
+        report.series,
+        report.events,
+        changes.new,
+        changes.revised,
+        changes.unchanged,
+    ];
+    let count = |count| view! { <td class="number" class:quiet={count == 0}>{grouped(count)}</td> };
+    view! {
+        <tr>
+            <td class="number"><a href=link.clone()>{load.number}</a></td>
+            <td><Time at=load.loaded_at /></td>
+            <td>{load.author}</td>
+            {names_loader.then(|| view! { <td class="clipped">{loader}</td> })}
+            <td class="clipped" title=title.clone()>
+                {state.map(|own| view! { <span class="badge">{own}</span> " " })}
+                <a href=link.clone()>{title.clone()}</a>
+            </td>
+            <td><a href=format!("{link}?tab=loader")>{format!("v{}", load.version)}</a></td>
+            <td>{undo}</td>
+            {counts.map(count)}
+            <td>{report.dates()}</td>
+        </tr>
+    }
+}

@@ -1,0 +1,94 @@
+"""A running Sheetloom on a private Postgres of its own, and a stopwatch."""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+from adbc_driver_postgresql import dbapi
+
+CALCULATED = "  value_field: value\n  calculated: [{field: scaled, expression: value * Factor}]\n"
+
+timings: dict[str, list[float]] = defaultdict(list)
+
+
+@contextmanager
+def timed(name: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    timings[name].append(time.perf_counter() - start)
+
+
+def print_timings() -> None:
+    for name, seconds in timings.items():
+        print(f"{name}: median {statistics.median(seconds):.3f} s, slowest {max(seconds):.3f} s")
+
+
+@dataclass
+class Server:
+    binary: str
+    folder: Path
+    database: str
+    address: str
+    headers: dict[str, str] = field(default_factory=dict)
+
+    def run(self, *arguments: str | Path) -> str:
+        environment = os.environ | {"DATABASE_URL": "", "SHEETLOOM_DATA_DIR": str(self.folder)}
+        command = [self.binary, *arguments]
+        done = subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+        return done.stdout
+
+    def loader(self, file: Path, code: str, more: str = "") -> Path:
+        detected = self.run("detect", file, "--code", code)
+        path = self.folder / f"{code}.yaml"
+        path.write_text(detected.replace("  value_field: value\n", CALCULATED) + more)
+        return path
+
+    def fetch(self, path: str, body: object = None, method: str | None = None) -> bytes:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        request = Request(self.address + path, data, self.headers, method=method)
+        with urlopen(request) as response:
+            self.headers["Cookie"] = response.headers["Set-Cookie"] or self.headers.get(
+                "Cookie", ""
+            )
+            return bytes(response.read())
+
+    def disk(self) -> float:
+        """The megabytes of everything but the kept files, after a vacuum."""
+        size = """SELECT sum(pg_total_relation_size(oid))::float8 FROM pg_class
+            WHERE relnamespace = 'sheetloom'::regnamespace AND relkind = 'r'
+                AND relname <> 'file_chunks'"""
+        with dbapi.connect(self.database, autocommit=True) as own, own.cursor() as cursor:
+            cursor.execute("VACUUM sheetloom.event_blocks, sheetloom.replaced_blocks")
+            cursor.execute(size)
+            return float(cursor.fetchall()[0][0]) / 1e6
+
+    def sign_in(self) -> None:
+        link = self.run("people", "invite", "bench", "--role", "editor").strip().split("/")[-1]
+        self.headers["Content-Type"] = "application/json"
+        self.fetch("/calls/access/accept", {"link": link, "name": "", "password": link})
+
+
+@contextmanager
+def serving(binary: str) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"DATABASE_URL": "", "SHEETLOOM_DATA_DIR": folder}
+        command = [binary, "serve", "--listen", "127.0.0.1:0"]
+        with subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ) as process:
+            try:
+                lines = (line.split()[-1] for line in process.stdout or [] if " is at " in line)
+                server = Server(binary, Path(folder), database=next(lines), address=next(lines))
+                server.sign_in()
+                yield server
+            finally:
+                process.terminate()

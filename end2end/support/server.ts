@@ -1,0 +1,89 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import pg from "pg";
+import type { File } from "./files";
+
+const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../target");
+const binary = process.env.SHEETLOOM ?? join(target, "debug/sheetloom");
+
+/** The real binary, on a private Postgres of its own. */
+export class Server {
+  url = "http://127.0.0.1:0";
+  /** The link that makes the first administrator. */
+  firstLink = "";
+  private databaseUrl = "";
+  private process?: ChildProcess;
+  private readonly folder = mkdtempSync(join(tmpdir(), "sheetloom-"));
+  private readonly files = mkdtempSync(join(tmpdir(), "sheetloom-files-"));
+  private readonly env = { ...process.env, DATABASE_URL: undefined, SHEETLOOM_DATA_DIR: this.folder };
+
+  async start(...settings: string[]): Promise<void> {
+    const child = spawn(binary, ["serve", "--listen", this.url.replace("http://", ""), ...settings], { env: this.env });
+    this.process = child;
+    let printed = "";
+    await new Promise<void>((ready, fail) => {
+      const read = (chunk: Buffer): void => {
+        printed += chunk.toString();
+        const database = /database is at (\S+)\n/.exec(printed);
+        const address = /Sheetloom is at (\S+)\n/.exec(printed);
+        if (database && address) {
+          [this.databaseUrl, this.url] = [database[1], address[1]];
+          this.firstLink = /first administrator: (\S+)\n/.exec(printed)?.[1] ?? "";
+          ready();
+        }
+      };
+      child.stdout.on("data", read);
+      child.stderr.on("data", read);
+      child.on("error", fail).on("exit", () => fail(new Error(printed)));
+    });
+  }
+
+  async stop(): Promise<void> {
+    if (this.process?.kill("SIGTERM")) {
+      await once(this.process, "exit");
+    }
+    this.process = undefined;
+  }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    [this.folder, this.files].forEach((folder) => rmSync(folder, { recursive: true, force: true }));
+  }
+
+  /** What a command prints. */
+  run(...args: string[]): string {
+    return execFileSync(binary, args, { env: this.env, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Loads a file by the commands: with the loader that is worked out, as `change` rewrites it. */
+  load(file: File, code: string, change = (yaml: string): string => yaml): void {
+    const [path, loader] = [this.write(file), join(this.files, `${code}.yaml`)];
+    writeFileSync(loader, change(this.run("detect", path, "--code", code)));
+    this.run("load", path, "--loader", loader);
+  }
+
+  /** Saves a file where commands can read it, and gives its path. */
+  write(file: File): string {
+    const path = join(this.files, file.name);
+    writeFileSync(path, file.content);
+    return path;
+  }
+
+  async connect(): Promise<pg.Client> {
+    const client = new pg.Client(this.databaseUrl);
+    await client.connect();
+    return client;
+  }
+
+  async rows(sql: string): Promise<Record<string, unknown>[]> {
+    const client = await this.connect();
+    try {
+      return (await client.query(sql)).rows;
+    } finally {
+      await client.end();
+    }
+  }
+}

@@ -1,0 +1,124 @@
+//! What a load held of each record, whether it changed anything or not.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Aspect;
+use crate::definition::is_default;
+use crate::events::{At, Events};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Claim {
+    pub record: String,
+    /// What it said of the record itself. `None` where it only removed or restored something.
+    #[serde(skip)]
+    pub aspects: Option<Arc<[Aspect]>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lists: Vec<HeldList>,
+    /// Whether it removed the record, with all its events.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_removed: bool,
+    /// Its position in [`Claims::aspects`], from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    shape: usize,
+}
+
+/// The load held each event of this list, as it left the list, whose time is in one of the runs,
+/// except those named.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HeldList {
+    list: String,
+    /// First and last times, both included.
+    runs: Vec<(i64, i64)>,
+    /// The ids of events that it did not have, though it had others of their time, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    except: Vec<String>,
+}
+
+/// Claims as they are stored: most records of a file have the same aspects.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Claims {
+    aspects: Vec<Arc<[Aspect]>>,
+    records: Vec<Claim>,
+}
+
+impl Claim {
+    pub fn on(record: &str) -> Self {
+        Self {
+            record: record.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub fn holds(&self, list: &str, (events, at): At<'_>) -> bool {
+        let time = events.time(at);
+        self.lists.iter().filter(|own| own.list == list).any(|own| {
+            let run = own.runs.get(own.runs.partition_point(|run| run.1 < time));
+            run.is_some_and(|run| run.0 <= time)
+                && (own.except.is_empty()
+                    || own
+                        .except
+                        .binary_search(&events.id(at).into_owned())
+                        .is_err())
+        })
+    }
+}
+
+impl HeldList {
+    /// `others` are the list's stored events that are not among those held.
+    pub fn new<'a>(list: &str, held: &Events, others: impl IntoIterator<Item = At<'a>>) -> Self {
+        let times = &held.timeline.times;
+        let (mut breaks, mut except) = (vec![0, times.len()], Vec::new());
+        for (events, at) in others {
+            match times.binary_search(&events.time(at)) {
+                Ok(_) => except.push(events.id(at).into_owned()),
+                Err(next) => breaks.push(next),
+            }
+        }
+        except.sort();
+        breaks.sort_unstable();
+        breaks.dedup();
+        let runs = breaks
+            .windows(2)
+            .map(|pair| (times[pair[0]], times[pair[1] - 1]))
+            .collect();
+        Self {
+            list: list.to_owned(),
+            runs,
+            except,
+        }
+    }
+}
+
+impl FromIterator<Claim> for Claims {
+    fn from_iter<All: IntoIterator<Item = Claim>>(all: All) -> Self {
+        let mut shapes = indexmap::IndexSet::new();
+        let number = |mut claim: Claim| {
+            claim.shape = claim
+                .aspects
+                .take()
+                .map_or(0, |own| shapes.insert_full(own).0 + 1);
+            claim
+        };
+        let records = all.into_iter().map(number).collect();
+        Self {
+            aspects: shapes.into_iter().collect(),
+            records,
+        }
+    }
+}
+
+impl Claims {
+    pub fn each(self) -> impl Iterator<Item = Claim> {
+        self.records.into_iter().map(move |claim| Claim {
+            aspects: claim
+                .shape
+                .checked_sub(1)
+                .and_then(|at| self.aspects.get(at).cloned()),
+            ..claim
+        })
+    }
+}

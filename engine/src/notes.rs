@@ -1,0 +1,306 @@
+//! Faults in the data, returned beside a plan: what is left out, warnings and problems.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::address::Place;
+use crate::definition::{Definition, is_default};
+use crate::numbers::Decimal;
+
+/// How many cells a note lists. It counts them all.
+const LISTED_CELLS: usize = 50;
+/// How many notes of one code are kept apart. The last also counts the rest.
+const NOTES_OF_A_CODE: usize = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schemas", derive(utoipa::ToSchema))]
+pub enum NoteCode {
+    // What is left out.
+    NoDate,
+    NoSuchTime,
+    NotANumber,
+    EmptyMarker,
+    CellError,
+    NoCalculatedValue,
+    RecordNotSaved,
+    UnusedNumbers,
+    // Warnings.
+    NotARecord,
+    RecordWithoutValues,
+    LabelsMerged,
+    LabelsAlike,
+    PropertiesDiffer,
+    ColumnNotRead,
+    RepeatedHour,
+    DecimalChanged,
+    OtherLoader,
+    LayoutMoved,
+    LikelyRename,
+    TypeNotFilled,
+    // Warnings from checks, which a person is asked to confirm.
+    LargeRestatement,
+    Jump,
+    SeriesStops,
+    OlderFile,
+    // Those that hold a load until someone does.
+    UnitChanged,
+    SeriesRescaled,
+    OlderFileRevises,
+    RuleBroken,
+    // Problems, which stop a load.
+    UnreadableFile,
+    NoLayout,
+    MissingSheet,
+    MissingColumn,
+    MissingHeadings,
+    RecordNotRecognised,
+    AmbiguousDates,
+    AmbiguousNumbers,
+    MixedFrequencies,
+    RecordIdTwice,
+    EventIdTwice,
+    WrongSetting,
+    WrongType,
+    NothingToLoad,
+    LoadFailed,
+    Held,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    LeftOut,
+    Warning,
+    Problem,
+}
+
+impl NoteCode {
+    pub fn is_check(self) -> bool {
+        self == Self::LikelyRename
+            || (Self::LargeRestatement as u8..Self::UnreadableFile as u8).contains(&(self as u8))
+    }
+
+    pub fn always_holds(self) -> bool {
+        self.is_check() && self as u8 >= Self::UnitChanged as u8
+    }
+
+    pub fn level(self) -> Level {
+        match self as u8 {
+            code if code >= Self::UnreadableFile as u8 => Level::Problem,
+            code if code >= Self::NotARecord as u8 => Level::Warning,
+            _ => Level::LeftOut,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(utoipa::ToSchema))]
+pub struct Note {
+    pub code: NoteCode,
+    pub message: String,
+    pub sheet: Option<String>,
+    /// The first cell that it concerns.
+    pub cell: Option<String>,
+    pub count: usize,
+    /// The first cells that it concerns, all on its sheet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cells: Vec<String>,
+    /// Where the note is a question, its answers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answers: Vec<Answer>,
+}
+
+impl Note {
+    /// A note on a whole file or loader.
+    pub fn new(code: NoteCode, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            sheet: None,
+            cell: None,
+            count: 1,
+            cells: Vec::new(),
+            answers: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(utoipa::ToSchema))]
+pub struct Answer {
+    pub label: String,
+    #[cfg_attr(feature = "schemas", schema(value_type = Object))]
+    pub change: Change,
+}
+
+/// A heading row or a column of a region, by its position in the region's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Line {
+    Heading(usize),
+    Column(usize),
+}
+
+/// A change to a loader that answers a question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Format {
+        region: usize,
+        line: Line,
+        format: String,
+    },
+    Decimal(Decimal),
+    YearStarts(u32),
+    Sheet {
+        region: usize,
+        sheet: String,
+    },
+    /// A column has a new heading, and keeps its name.
+    ColumnHeading {
+        region: usize,
+        column: usize,
+        heading: String,
+        name: String,
+    },
+    /// The record that would have this id is the stored one.
+    SameAs {
+        id: String,
+        stored: String,
+    },
+}
+
+impl Change {
+    pub fn apply(&self, definition: &mut Definition) -> Option<()> {
+        let layout = &mut definition.layout;
+        match self {
+            Self::SameAs { id, stored } => {
+                definition
+                    .records
+                    .same_as
+                    .insert(id.clone(), stored.clone());
+            }
+            Self::ColumnHeading {
+                region,
+                column,
+                heading,
+                name,
+            } => {
+                let column = layout.regions.get_mut(*region)?.columns.get_mut(*column)?;
+                (column.heading, column.name) = (heading.clone(), name.clone());
+            }
+            Self::Decimal(decimal) => layout.decimal = Some(*decimal),
+            Self::YearStarts(month) => layout.year_starts = Some(*month),
+            Self::Sheet { region, sheet } => layout.regions.get_mut(*region)?.sheet = sheet.clone(),
+            Self::Format {
+                region,
+                line,
+                format,
+            } => {
+                let region = layout.regions.get_mut(*region)?;
+                match *line {
+                    Line::Heading(at) => region.headings.get_mut(at)?.format = format.clone(),
+                    Line::Column(at) => region.columns.get_mut(at)?.format = format.clone(),
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The change as a line of the loader's YAML.
+    pub fn setting(&self) -> String {
+        match self {
+            Self::SameAs { id, stored } => format!("records.same_as: {{{id:?}: {stored:?}}}"),
+            Self::ColumnHeading {
+                region,
+                column,
+                heading,
+                name,
+            } => {
+                let column = format!("layout.regions[{region}].columns[{column}]");
+                format!("{column}.heading: {heading:?} and its name: {name:?}")
+            }
+            Self::Decimal(decimal) => format!("layout.decimal: {}", decimal.name()),
+            Self::YearStarts(month) => format!("layout.year_starts: {month}"),
+            Self::Sheet { region, sheet } => format!("layout.regions[{region}].sheet: {sheet}"),
+            Self::Format {
+                region,
+                line,
+                format,
+            } => {
+                let (lines, at) = match line {
+                    Line::Heading(at) => ("headings", at),
+                    Line::Column(at) => ("columns", at),
+                };
+                format!("layout.regions[{region}].{lines}[{at}].format: {format}")
+            }
+        }
+    }
+}
+
+/// Collects notes, counting those of one code, subject and sheet as one.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    sheets: Vec<String>,
+    notes: IndexMap<NoteCode, Vec<(String, Option<usize>, Note)>>,
+}
+
+impl Notes {
+    /// Notes on a file with these sheets.
+    pub fn new(sheets: Vec<String>) -> Self {
+        let notes = IndexMap::new();
+        Self { sheets, notes }
+    }
+
+    /// Counts one more case, at `place`. The message is that of the first case.
+    pub fn add(
+        &mut self,
+        code: NoteCode,
+        subject: &str,
+        place: Place,
+        message: impl FnOnce() -> String,
+    ) -> &mut Note {
+        let notes = self.notes.entry(code).or_default();
+        let same = |(own, sheet, _): &(String, _, _)| own == subject && *sheet == place.sheet();
+        let at = notes.iter().position(same).unwrap_or(notes.len());
+        let at = at.min(NOTES_OF_A_CODE);
+        if at == notes.len() {
+            let mut note = Note::new(code, message());
+            if at == NOTES_OF_A_CODE {
+                note.message = format!("More of the same kind, the first: {}", note.message);
+            }
+            note.sheet = place.sheet().and_then(|at| self.sheets.get(at).cloned());
+            note.cell = place.sheet().map(|_| place.to_string());
+            note.count = 0;
+            notes.push((subject.to_owned(), place.sheet(), note));
+        }
+        let (_, sheet, note) = &mut notes[at];
+        note.count += 1;
+        if note.cells.len() < LISTED_CELLS && sheet.is_some() && *sheet == place.sheet() {
+            note.cells.push(place.to_string());
+        }
+        note
+    }
+
+    /// Adds a note that stands alone.
+    pub fn say(&mut self, code: NoteCode, place: Place, message: String) -> &mut Note {
+        self.add(code, &message, place, || message.clone())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Note> {
+        self.notes.values().flatten().map(|(_, _, note)| note)
+    }
+
+    pub fn of_level(&self, level: Level) -> Vec<Note> {
+        let of_level = self.iter().filter(|note| note.code.level() == level);
+        of_level.cloned().collect()
+    }
+
+    pub fn has(&self, code: NoteCode) -> bool {
+        self.notes.contains_key(&code)
+    }
+
+    pub fn has_problems(&self) -> bool {
+        self.notes.keys().any(|code| code.level() == Level::Problem)
+    }
+}

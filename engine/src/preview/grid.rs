@@ -1,0 +1,86 @@
+//! The part of a sheet that is on screen, with what the layout made of each cell.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::definition::Role;
+use crate::extract::{Coverage, Tint};
+use crate::notes::Note;
+use crate::read::Workbook;
+use crate::sheet::Cell;
+
+/// The most rows, columns and characters of a cell that one answer holds.
+const MOST: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub sheet: usize,
+    pub height: u32,
+    pub width: u32,
+    /// Each column with its role.
+    pub columns: Vec<(u32, Option<Role>)>,
+    /// Each row with its role, if it is a heading row, and its cells.
+    pub rows: Vec<(u32, Option<Role>, Vec<GridCell>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GridCell {
+    pub text: String,
+    pub is_number: bool,
+    pub tint: Tint,
+}
+
+impl Grid {
+    pub fn of(
+        workbook: &Workbook,
+        coverage: Option<&Coverage>,
+        index: usize,
+        rows: Range<u32>,
+        columns: Range<u32>,
+    ) -> Result<Self, Box<Note>> {
+        let sheet = workbook.sheet(index).map_err(Note::from)?;
+        let nothing = Coverage::default();
+        let coverage = coverage.unwrap_or(&nothing);
+        let areas = || coverage.on(index);
+        let cell = |row: u32, column: u32| {
+            let cell = sheet.cell(row, column);
+            let tint = coverage.tint(sheet, row, column);
+            let text = match cell {
+                Cell::Number(number) => crate::numbers::shown(number),
+                other => other.text().chars().take(MOST).collect(),
+            };
+            let is_number =
+                matches!(cell, Cell::Number(_)) || matches!(tint, Tint::Value | Tint::Unused);
+            GridCell {
+                text,
+                is_number,
+                tint,
+            }
+        };
+        // A column may belong to several tables. The one on screen is the one that is meant.
+        let mut tables: Vec<_> = areas()
+            .filter(|area| area.region.is_some() || !area.headings.is_empty())
+            .collect();
+        tables.sort_by_key(|area| area.rows.end <= rows.start);
+        let columns = columns.take(MOST);
+        let row = |row: u32| {
+            let role = tables.iter().find_map(|area| area.heading_role(row));
+            (
+                row,
+                role,
+                columns.clone().map(|column| cell(row, column)).collect(),
+            )
+        };
+        Ok(Self {
+            sheet: index,
+            height: sheet.height(),
+            width: sheet.width,
+            rows: rows.take(MOST).map(row).collect(),
+            columns: columns
+                .clone()
+                .map(|own| (own, tables.iter().find_map(|area| area.role(own))))
+                .collect(),
+        })
+    }
+}

@@ -1,0 +1,45 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::MAX_FILE_SIZE;
+use super::excel::MAX_UNPACKED_SIZE;
+use crate::address::MAX_COLUMNS;
+use crate::sheet::MAX_CELLS;
+
+/// Why a file gives no cells. Each message names the cause and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    #[error("The file is empty. Save or download it again.")]
+    Empty,
+    #[error("The file is cut off: its end is missing. Save or download it again.")]
+    CutOff,
+    #[error("The workbook is protected with a password. Save a copy without the password.")]
+    Protected,
+    #[error(
+        "The file is {0}, not a workbook. Use xlsx, xlsm, xlsb, xls, ods, CSV or an HTML table."
+    )]
+    NotAWorkbook(&'static str),
+    #[error("The workbook is damaged ({0}). Open it in Excel and save it again.")]
+    Damaged(String),
+    #[error("The sheet “{0}” is damaged ({1}). Open the workbook in Excel and save it again.")]
+    DamagedSheet(String, String),
+    #[error("The workbook has no sheets.")]
+    NoSheets,
+    #[error("A quotation mark in row {0} is never closed, so the file may be cut off.")]
+    OpenQuote(u32),
+    #[error("The file is larger than the limit of {} MB.", MAX_FILE_SIZE >> 20)]
+    TooLarge,
+    #[error("The workbook unpacks to more than the limit of {} GB.", MAX_UNPACKED_SIZE >> 30)]
+    TooLargeUnpacked,
+    #[error("The sheet “{0}” has more than the limit of {MAX_COLUMNS} columns.")]
+    TooWide(String),
+    #[error("The sheet “{0}” has more than the limit of {MAX_CELLS} filled cells.")]
+    TooManyCells(String),
+}
+
+/// Runs a library's reader, which may panic on a damaged file.
+pub(super) fn without_panic<T>(
+    read: impl FnOnce() -> Result<T, ReadError>,
+) -> Result<T, ReadError> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(ReadError::Damaged("its structure is broken".to_owned())))
+}

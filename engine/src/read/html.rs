@@ -1,0 +1,107 @@
+//! The tables of an HTML file, each as the grid that a person sees.
+
+use scraper::{ElementRef, Html, Node};
+
+use super::{ReadError, Slot};
+use crate::address::narrow;
+use crate::names::{superscript, tidy};
+use crate::sheet::{Merge, SheetBuilder};
+
+/// The widest span that browsers honour.
+const MAX_SPAN: u32 = 1000;
+
+pub(super) fn is_html(text: &str) -> bool {
+    const TAGS: [&str; 6] = ["<!doctype", "<html", "<table", "<body", "<head", "<meta"];
+    let head = text.chars().take(4000).collect::<String>().to_lowercase();
+    head.starts_with('<') && TAGS.iter().any(|tag| head.contains(tag))
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Slot>, ReadError> {
+    let document = Html::parse_document(text);
+    let elements = document.root_element().descendent_elements();
+    let tables = elements.filter(|element| element.value().name() == "table");
+    let slots: Vec<_> = tables
+        .enumerate()
+        .map(read_table)
+        .collect::<Result<_, _>>()?;
+    if slots.is_empty() {
+        return Err(ReadError::NotAWorkbook("a web page with no table"));
+    }
+    Ok(slots)
+}
+
+fn children<'a>(
+    parent: ElementRef<'a>,
+    names: &'static [&str],
+) -> impl Iterator<Item = ElementRef<'a>> {
+    let named = |child: &ElementRef<'_>| names.contains(&child.value().name());
+    parent.child_elements().filter(named)
+}
+
+fn read_table((index, table): (usize, ElementRef<'_>)) -> Result<Slot, ReadError> {
+    let mut builder = SheetBuilder::new(index, &format!("Table {}", index + 1));
+    let groups: [&'static [&str]; 3] = [&["thead"], &["tbody"], &["tfoot"]];
+    let groups = groups.into_iter().flat_map(|name| children(table, name));
+    let rows = groups.flat_map(|group| children(group, &["tr"]));
+    let mut merges = Vec::new();
+    // For each column, the first row that no cell from above reaches into.
+    let mut free_from: Vec<u32> = Vec::new();
+    for (row, element) in (0..).zip(rows) {
+        let mut column = 0;
+        for cell in children(element, &["td", "th"]) {
+            while free_from.get(column).is_some_and(|free| *free > row) {
+                column += 1;
+            }
+            let (height, width) = (span(cell, "rowspan"), span(cell, "colspan"));
+            let text = builder.text(&visible_text(cell));
+            builder.push(row, narrow(column), text)?;
+            let end = column + width as usize;
+            free_from.resize(free_from.len().max(end), 0);
+            free_from[column..end].fill(row + height);
+            if height > 1 || width > 1 {
+                let (rows, columns) = (row..row + height, narrow(column)..narrow(end));
+                merges.push(Merge { rows, columns });
+            }
+            column = end;
+        }
+    }
+    Ok(Slot::read(builder.finish(), merges))
+}
+
+fn span(cell: ElementRef<'_>, attribute: &str) -> u32 {
+    let span = cell
+        .attr(attribute)
+        .and_then(|text| text.trim().parse().ok());
+    span.unwrap_or(1).clamp(1, MAX_SPAN)
+}
+
+fn visible_text(cell: ElementRef<'_>) -> String {
+    let mut text = String::new();
+    let mut pending: Vec<_> = cell.children().rev().map(|node| (node, false)).collect();
+    while let Some((node, raised)) = pending.pop() {
+        match node.value() {
+            // A raised footnote mark must not become one more digit of its number.
+            Node::Text(part) if raised => text.extend(part.chars().map(superscript)),
+            Node::Text(part) => text.push_str(part),
+            Node::Element(element) if is_shown(element) => {
+                if matches!(element.name(), "br" | "p" | "div" | "li") {
+                    text.push(' ');
+                }
+                let raised = raised || element.name() == "sup";
+                pending.extend(node.children().rev().map(|child| (child, raised)));
+            }
+            _ => {}
+        }
+    }
+    // Browsers keep spaces that do not break, and tables indent their labels with them.
+    let kept = |c: &char| !c.is_ascii_whitespace();
+    let indent = text.chars().take_while(|c| c.is_whitespace()).filter(kept);
+    indent.map(|_| ' ').collect::<String>() + &tidy(&text)
+}
+
+fn is_shown(element: &scraper::node::Element) -> bool {
+    let style = element.attr("style").unwrap_or_default().replace(' ', "");
+    !matches!(element.name(), "script" | "style" | "table" | "rt" | "rp")
+        && element.attr("hidden").is_none()
+        && !style.contains("display:none")
+}

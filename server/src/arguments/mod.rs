@@ -1,0 +1,188 @@
+mod people;
+pub mod serve;
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use engine::access::Role;
+use engine::definition::Code;
+use engine::history::AsOf;
+use engine::series::SeriesKey;
+use service::export::Format;
+
+pub use self::people::{People, SqlLogin, Tokens};
+pub use self::serve::Serve;
+
+/// Loads workbooks into Postgres, and shows what they change.
+#[derive(Parser)]
+#[command(
+    name = "sheetloom",
+    version,
+    after_help = "DATABASE_URL chooses the database. Without it, a private one in \
+                  SHEETLOOM_DATA_DIR is used.\n\
+                  Exit status: 0 done, 1 refused or failed, 2 wrong usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serves the web app. This is also what no command means
+    Serve(Box<Serve>),
+    /// Prints a loader as YAML, worked out from a file
+    Detect(Detect),
+    /// Shows what a file would make and change, and saves nothing
+    Preview(Preview),
+    /// Loads files, each in a transaction of its own
+    Load(Load),
+    /// Prints stored values, ordered by record, list, time, event and field
+    Export(Export),
+    /// Prints series, worked out from what is stored
+    Series(Series),
+    /// Reverses a load, as a new load
+    Undo {
+        load: i32,
+        /// Say what it would do, and save nothing
+        #[arg(long)]
+        preview: bool,
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Removes a load's file and values for good, from history too
+    Purge {
+        load: i32,
+        /// Confirm that this cannot be undone
+        #[arg(long, required = true)]
+        yes: bool,
+    },
+    /// Lists, invites, resets and disables people
+    #[command(subcommand)]
+    People(People),
+    /// Shows a loader and its data only to administrators and chosen people
+    Restrict {
+        loader: Code,
+        people: Vec<String>,
+        /// Show it to everyone who has signed in again
+        #[arg(long, conflicts_with = "people")]
+        lift: bool,
+    },
+    /// Lists, makes and revokes tokens for the API
+    #[command(subcommand)]
+    Tokens(Tokens),
+    /// Makes and deletes read-only logins for BI tools
+    #[command(subcommand)]
+    SqlLogin(SqlLogin),
+    /// Saves everything to one file, with pg_dump
+    Backup { file: PathBuf },
+    /// Restores a backup into an empty database
+    Restore { file: PathBuf },
+}
+
+impl Command {
+    /// What this process was asked to do.
+    pub fn given() -> Self {
+        let serve = || Self::Serve(Serve::parse_from(["sheetloom"]).into());
+        Arguments::parse().command.unwrap_or_else(serve)
+    }
+}
+
+#[derive(Args)]
+pub struct Detect {
+    pub file: PathBuf,
+    /// The sheet to read [default: the one with the most values]
+    #[arg(long)]
+    pub sheet: Option<String>,
+    /// The loader's code [default: from the file's name]
+    #[arg(long)]
+    pub code: Option<Code>,
+}
+
+#[derive(Args)]
+pub struct Preview {
+    pub file: PathBuf,
+    /// A saved loader's code, or a YAML file [default: worked out from the file]
+    #[arg(long)]
+    pub loader: Option<String>,
+    /// The sheet to read the values from
+    #[arg(long)]
+    pub sheet: Option<String>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print every value as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub values: bool,
+}
+
+#[derive(Args)]
+pub struct Load {
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// A saved loader's code, or a YAML file, which becomes the next version if it differs
+    #[arg(long)]
+    pub loader: String,
+    /// Confirm a load that a check would hold
+    #[arg(long)]
+    pub yes: bool,
+    /// Print a line of JSON for each file
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// Only the record with this _id
+    #[arg(long)]
+    pub record: Option<String>,
+    /// Only the records that this loader feeds
+    #[arg(long)]
+    pub loader: Option<Code>,
+    #[command(flatten)]
+    pub form: Form,
+}
+
+#[derive(Args)]
+pub struct Series {
+    /// One gives the columns time and value. Several give a row for each value, with its series
+    #[arg(required = true, value_name = "RECORD:SERIES")]
+    pub keys: Vec<SeriesKey>,
+    #[command(flatten)]
+    pub form: Form,
+    /// Give even one series the columns series, time, value, units and incomplete
+    #[arg(long, conflicts_with = "wide")]
+    pub long: bool,
+}
+
+#[derive(Args)]
+pub struct Form {
+    /// The data just after this load, or at this date or time
+    #[arg(long, value_name = "LOAD")]
+    pub as_of: Option<AsOf>,
+    #[arg(long, default_value = "csv", value_parser = formats())]
+    pub format: Format,
+    /// Print a row for each time, and a column for each series
+    #[arg(long)]
+    pub wide: bool,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let names = PossibleValuesParser::new(Format::ALL.map(|own| own.1));
+    names.try_map(|name| Format::named(&name).ok_or("no such format"))
+}
+
+fn roles() -> impl TypedValueParser<Value = Role> {
+    let names = PossibleValuesParser::new(Role::ALL.map(Role::name));
+    names.try_map(|name| Role::named(&name).ok_or("no such role"))
+}
+
+/// An address with no path, as a browser writes it in the header `Origin`.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let is_web = |own: &url::Url| matches!(own.scheme(), "http" | "https") && own.path() == "/";
+    let url = url::Url::parse(text).ok().filter(is_web);
+    let url = url.ok_or("write it as https://sheetloom.example.org, with no path")?;
+    Ok(url.origin().ascii_serialization())
+}

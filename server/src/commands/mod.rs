@@ -1,0 +1,143 @@
+//! The commands. Results go to standard output, progress and notes to standard error.
+
+mod access;
+mod export;
+mod load;
+mod loader;
+mod output;
+mod preview;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bytes::Bytes;
+use engine::notes::{Note, NoteCode};
+use engine::read::{MAX_FILE_SIZE, ReadError};
+use etcetera::BaseStrategy;
+use service::{Actor, Location, PrivatePostgres, Service};
+
+use crate::arguments::Command;
+
+pub fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Detect(arguments) => preview::detect(&arguments),
+        Command::Preview(arguments) => preview::preview(&arguments),
+        Command::Load(arguments) => load::load(&arguments),
+        Command::Export(arguments) => export::export(&arguments),
+        Command::Series(arguments) => export::series(&arguments),
+        Command::Undo {
+            load,
+            preview,
+            json,
+        } => load::undo(load, preview, json),
+        Command::Purge { load, .. } => done(async |service| service.purge(&actor(), load).await),
+        Command::People(command) => done(async |service| access::people(service, command).await),
+        Command::Tokens(command) => done(async |service| access::tokens(service, command).await),
+        Command::SqlLogin(command) => {
+            done(async |service| access::sql_login(service, command).await)
+        }
+        Command::Restrict {
+            loader,
+            people,
+            lift,
+        } => done(async |service| {
+            service
+                .restrict(&actor(), &loader, &(!lift).then_some(people))
+                .await
+        }),
+        Command::Backup { file } => done(async |service| service.back_up(&actor(), &file).await),
+        Command::Restore { file } => done(async |service| service.restore(&actor(), &file).await),
+        #[cfg(feature = "web")]
+        Command::Serve(settings) => {
+            crate::web::start_logging(&settings);
+            with_service(async |service| crate::web::serve(service, &settings).await)?
+        }
+        #[cfg(not(feature = "web"))]
+        Command::Serve(_) => Err(anyhow::anyhow!(
+            "This build has no web app. Build it with the feature `web`."
+        )),
+    }
+}
+
+/// Opens the database for some work, and closes it however that ends.
+///
+/// # Errors
+/// Only when it cannot be opened.
+fn with_service<T>(work: impl AsyncFnOnce(&Service) -> T) -> Result<T> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(async {
+        let service = Service::open(&location()?).await?;
+        let result = work(&service).await;
+        service.close().await;
+        Ok(result)
+    });
+    // A stopped load may still be reading its file.
+    runtime.shutdown_background();
+    result
+}
+
+fn done(work: impl AsyncFnOnce(&Service) -> service::Result<()>) -> Result<ExitCode> {
+    with_service(work)??;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A failure as a problem, so that a script that reads the report always gets one.
+fn failure(error: impl ToString) -> Box<Note> {
+    Note::new(NoteCode::LoadFailed, error.to_string()).into()
+}
+
+fn location() -> Result<Location> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    if let Some(url) = variable("DATABASE_URL") {
+        return Ok(Location::Url(url.to_string_lossy().into_owned()));
+    }
+    Ok(Location::Private(match variable("SHEETLOOM_DATA_DIR") {
+        Some(folder) => PathBuf::from(folder),
+        None => PrivatePostgres::default_folder(&etcetera::choose_base_strategy()?.data_dir()),
+    }))
+}
+
+/// Commands run with the database's own authority, as the system's user.
+fn actor() -> Actor {
+    let name = whoami::username().unwrap_or_else(|_| "unknown".to_owned());
+    Actor::of_command(&name)
+}
+
+/// Ends at Ctrl-C, or when the system asks the process to end.
+pub async fn interrupted() {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (Ok(mut interrupt), Ok(mut terminate)) = (
+        signal(SignalKind::interrupt()),
+        signal(SignalKind::terminate()),
+    ) else {
+        return std::future::pending().await;
+    };
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+    }
+}
+
+fn read(path: &Path) -> Result<Bytes, Box<Note>> {
+    if path
+        .metadata()
+        .is_ok_and(|file| file.len() > MAX_FILE_SIZE as u64)
+    {
+        return Err(Note::from(ReadError::TooLarge).into());
+    }
+    let unreadable = |error| {
+        Note::new(
+            NoteCode::UnreadableFile,
+            format!("{} cannot be read: {error}.", path.display()),
+        )
+    };
+    Ok(std::fs::read(path).map_err(unreadable)?.into())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,0 +1,72 @@
+//! What Sheetloom does. Pages, the API and commands are doors into this crate, and hold no logic.
+//!
+//! Every call takes the [`Actor`] that it is made for, and checks what they may do.
+
+mod access;
+mod changes;
+mod completed;
+mod drafts;
+mod editing;
+mod error;
+pub mod examples;
+pub mod export;
+mod held;
+mod history;
+mod load;
+mod loaders;
+mod loads;
+mod operating;
+mod preview;
+mod records;
+mod series;
+mod shared;
+mod undoing;
+
+use std::sync::Arc;
+
+use store::Store;
+pub use store::{Location, PrivatePostgres};
+use tokio::sync::Semaphore;
+
+pub use self::access::{Actor, Identity, SESSION_DAYS};
+pub use self::drafts::File;
+pub use self::error::{Error, Fault, Result};
+pub use self::load::{Consent, LoadRequest, Watch};
+pub use self::loaders::SaveRequest;
+pub use self::loads::Step;
+
+/// A handle that is cheap to clone.
+#[derive(Clone)]
+pub struct Service {
+    store: Arc<Store>,
+    drafts: drafts::Drafts,
+    turns: Arc<Turns>,
+}
+
+/// Long work queues, so that it leaves memory and some of the 16 connections for short requests.
+struct Turns {
+    loads: Semaphore,
+    previews: Semaphore,
+    exports: Semaphore,
+    passwords: Semaphore,
+}
+
+impl Service {
+    pub async fn open(location: &Location) -> Result<Self> {
+        let turns = Turns {
+            loads: Semaphore::new(3),
+            previews: Semaphore::new(3),
+            exports: Semaphore::new(4),
+            passwords: Semaphore::new(2),
+        };
+        Ok(Self {
+            store: Arc::new(Store::open(location).await?),
+            drafts: drafts::Drafts::new(),
+            turns: turns.into(),
+        })
+    }
+
+    pub async fn close(&self) {
+        self.store.close().await;
+    }
+}

@@ -1,0 +1,285 @@
+//! A load: plan first, then take the lock, compare and write, all in one transaction.
+
+use std::pin::pin;
+
+use engine::catalog::{Basis, Comparison, FileHash, Progress};
+use engine::changes::Sink;
+use engine::definition::Definition;
+use engine::history::HeldLoad;
+use engine::plan::{Plan, Record};
+use engine::report::Report;
+use store::loads::{self, Cause, NewLoad};
+use store::series::{Comparer, batches};
+use store::{Transaction, held, loaders};
+
+use crate::access::checked_name;
+use crate::completed::Completed;
+use crate::{Actor, Error, File, Result, Service};
+
+pub struct LoadRequest {
+    pub file: File,
+    pub file_name: String,
+    /// It becomes the loader's next version if it differs from the latest.
+    pub definition: Definition,
+    pub basis: Basis,
+    pub consent: Consent,
+    /// A request that is repeated with its key gets the first one's report, and loads nothing.
+    pub idempotency_key: Option<String>,
+}
+
+/// What a person has said to a load's checks.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Consent {
+    /// Nothing, so the graver checks hold it.
+    Unattended,
+    /// Yes, whatever they find.
+    Given,
+    /// Yes to the differences that have this digest, and to no others.
+    Seen(String),
+}
+
+/// How the caller follows a load and stops it.
+pub struct Watch<Show, Stop> {
+    pub show: Show,
+    /// The load is rolled back if this ends before the commit begins.
+    pub stop: Stop,
+}
+
+/// A load that is planned, and about to be written.
+pub(crate) struct Planned<'a> {
+    pub actor: &'a Actor,
+    pub request: &'a LoadRequest,
+    pub completed: Completed,
+    pub file: FileHash,
+    /// The wait that it ends.
+    held: Option<&'a HeldLoad>,
+}
+
+impl Service {
+    /// Loads a file. A report with problems has no load number: the file was refused, or is held.
+    pub async fn load(
+        &self,
+        actor: &Actor,
+        request: &LoadRequest,
+        watch: Watch<impl Fn(Progress) + Sync, impl Future<Output = ()>>,
+    ) -> Result<Report> {
+        self.check_sent(actor, &request.file).await?;
+        self.load_own(actor, (request, None), watch).await
+    }
+
+    /// Loads a file that the actor is known to have, or that is held.
+    pub(crate) async fn load_own(
+        &self,
+        actor: &Actor,
+        (request, held): (&LoadRequest, Option<&HeldLoad>),
+        watch: Watch<impl Fn(Progress) + Sync, impl Future<Output = ()>>,
+    ) -> Result<Report> {
+        let mut stop = pin!(watch.stop);
+        let (report, transaction) = tokio::select! {
+            biased;
+            () = &mut stop => return Err(Error::Stopped),
+            written = Box::pin(self.write(actor, request, held, &watch.show)) => written?,
+        };
+        // A quick database may never have made the load wait since the stop came.
+        tokio::select! {
+            biased;
+            () = stop => return Err(Error::Stopped),
+            () = std::future::ready(()) => {}
+        }
+        if let Some(transaction) = transaction {
+            transaction.commit().await?;
+            metrics::counter!("sheetloom_loads_total").increment(1);
+            metrics::counter!("sheetloom_loaded_events_total").increment(report.events as u64);
+            let (loader, author) = (request.definition.code.as_str(), actor.name());
+            tracing::info!(
+                load = report.load,
+                loader,
+                author,
+                events = report.events,
+                "Loaded"
+            );
+        }
+        Ok(report)
+    }
+
+    /// Everything but the commit.
+    async fn write(
+        &self,
+        actor: &Actor,
+        request: &LoadRequest,
+        held: Option<&HeldLoad>,
+        show: &(impl Fn(Progress) + Sync),
+    ) -> Result<(Report, Option<Transaction>)> {
+        if let Some(key) = &request.idempotency_key {
+            checked_name(key, "an idempotency key")?;
+        }
+        let _turn = self.turns.loads.acquire().await;
+        let actor = &self.as_now(actor).await?;
+        let completed = self.usable(actor, &request.definition).await?;
+        // The file is written while it is read, and kept only if it turns out to be loadable.
+        let stage = async {
+            match &request.file {
+                File::Content(content) => self
+                    .stage(actor, content.clone())
+                    .await
+                    .map(|(hash, own)| (hash, Some(own))),
+                File::Draft(hash) => Ok((hash.clone(), None)),
+            }
+        };
+        let (planned, (file, staged)) = tokio::try_join!(
+            self.plan(actor, &request.file, &completed.definition),
+            stage
+        )?;
+        let plan = match planned {
+            Ok(plan) if plan.notes.has_problems() => return Ok((Report::of(&plan), None)),
+            Ok(plan) => plan,
+            Err(problem) => return Ok((Report::refusal(*problem), None)),
+        };
+        if let Some(staged) = staged {
+            staged.commit().await?;
+            self.expire_drafts().await?;
+        }
+        let planned = Planned {
+            actor,
+            request,
+            completed,
+            file,
+            held,
+        };
+        let mut transaction = self.store.begin_load().await?;
+        if let Some(report) = planned.repeated(&transaction).await? {
+            return Ok((report, None));
+        }
+        let needs_approval = planned.needs_approval(&transaction).await?;
+        let Comparison { report, digest, .. } =
+            planned.write(&mut transaction, &plan, show).await?;
+        let checks = &request.definition.checks;
+        let is_held = match &request.consent {
+            Consent::Seen(seen) if *seen != digest => return Err(Error::Outdated),
+            Consent::Unattended => report
+                .checks()
+                .any(|own| checks.hold || own.code.always_holds()),
+            _ => false,
+        };
+        if is_held || needs_approval {
+            drop(transaction);
+            return Ok((self.hold(&planned, report, needs_approval).await?, None));
+        }
+        Ok((report, Some(transaction)))
+    }
+}
+
+impl Planned<'_> {
+    fn author(&self) -> &str {
+        self.held.map_or(self.actor.name(), |own| &own.author)
+    }
+
+    /// The report of an earlier load with this request's idempotency key.
+    async fn repeated(&self, transaction: &Transaction) -> Result<Option<Report>> {
+        let Some(key) = &self.request.idempotency_key else {
+            return Ok(None);
+        };
+        let loader = loaders::id(transaction, &self.request.definition.code).await?;
+        match loads::with_key(transaction, self.author(), key).await? {
+            Some(first)
+                if Some(first.0) != loader
+                    || first.1.as_ref().is_some_and(|own| *own != self.file) =>
+            {
+                Err(Error::KeyReused)
+            }
+            first => Ok(first.map(|own| own.2)),
+        }
+    }
+
+    /// A load cannot take the need for approval off its own loader.
+    async fn needs_approval(&self, transaction: &Transaction) -> Result<bool> {
+        let definition = &self.request.definition;
+        let saved = loaders::find(transaction, &self.actor.sight, &definition.code).await?;
+        let is_asked =
+            definition.checks.approval || saved.is_some_and(|own| own.definition.checks.approval);
+        match self.held {
+            Some(held) if is_asked && held.author == self.actor.name() => Err(Error::Forbidden(
+                "Someone other than its author must approve this load.".to_owned(),
+            )),
+            held => Ok(is_asked && held.is_none()),
+        }
+    }
+
+    async fn write(
+        &self,
+        transaction: &mut Transaction,
+        plan: &Plan,
+        show: &(impl Fn(Progress) + Sync),
+    ) -> Result<Comparison> {
+        let Self {
+            actor,
+            request,
+            completed,
+            file,
+            held,
+        } = self;
+        let (name, code) = (&request.file_name, &request.definition.code);
+        if !held::delete(transaction, code.as_str(), file).await? && held.is_some() {
+            return Err(Error::Missing("such held load any more".to_owned()));
+        }
+        let number = loads::next_number(transaction).await?;
+        let shared = completed.save_needs(transaction, actor).await?;
+        // Whoever may change no setting must not undo an editor's, saved while the load waited.
+        let basis = completed.saved_as.map_or(request.basis, Basis::Version);
+        let version = completed
+            .save(transaction, actor, basis, plan.sample.as_ref(), "")
+            .await?;
+        let (loader, sink): (_, &mut Sink<'_>) =
+            ((Some(version.loader), &completed.definition), &mut |_| {});
+        let mut comparer = Comparer::new(transaction, &actor.sight, loader, plan, sink).await?;
+        let mut progress = Progress {
+            all_records: plan.records.len(),
+            all_events: plan.event_count(),
+            ..Progress::default()
+        };
+        show(progress);
+        for (part, records) in batches(plan).into_iter().enumerate() {
+            let batch = comparer.compare(transaction, records).await?;
+            batch
+                .write(transaction, version.loader, number, part)
+                .await?;
+            progress.records += records.len();
+            progress.events += records.iter().map(Record::event_count).sum::<usize>();
+            show(progress);
+        }
+        let mut comparison = comparer.finish(transaction).await?;
+        comparison.report.load = Some(number);
+        let cause = Cause::File {
+            hash: file,
+            name,
+            sheets: &plan.sheets,
+            shared: &shared,
+            confirmed_by: held.map(|_| actor.name()),
+            idempotency_key: request.idempotency_key.as_deref(),
+        };
+        let author = self.author();
+        loads::insert(
+            transaction,
+            NewLoad {
+                number,
+                version,
+                author,
+                report: &comparison.report,
+                cause,
+            },
+        )
+        .await?;
+        let verb = if held.is_some() {
+            "Confirmed and loaded"
+        } else {
+            "Loaded"
+        };
+        actor
+            .audit(
+                transaction,
+                &format!("{verb} {name} with {code}, as load {number}"),
+            )
+            .await?;
+        Ok(comparison)
+    }
+}

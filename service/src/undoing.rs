@@ -1,0 +1,235 @@
+//! Taking a load back: by an undo, which is a new load, or for good by a purge.
+
+use engine::access::Role;
+use engine::catalog::{Basis, LoadDetail};
+use engine::changes::Sink;
+use engine::history::LoadKind;
+use engine::notes::NoteCode;
+use engine::report::Report;
+use store::history::{self, Editing};
+use store::loaders::Version;
+use store::loads::{self, Cause, NewLoad};
+use store::{Transaction, loaders, versions};
+
+use crate::{Actor, Error, Result, Service};
+
+pub(crate) fn refusal<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::WrongSetting(message.into()))
+}
+
+async fn find(transaction: &Transaction, actor: &Actor, number: i32) -> Result<LoadDetail> {
+    let found = loads::find(transaction, &actor.sight, number).await?;
+    found.ok_or_else(|| Error::Missing(format!("load {number}")))
+}
+
+/// The renamings that hold copies of a load's values. All must be undone before it is.
+async fn undone_renamings(transaction: &Transaction, number: i32) -> Result<Vec<i32>> {
+    let later = history::later_renamings(transaction, number).await?;
+    match later.iter().rev().find(|own| own.1) {
+        Some((renaming, _)) => refusal(format!(
+            "Load {renaming} has renamed what load {number} held. Undo it first."
+        )),
+        None => Ok(later.into_iter().map(|own| own.0).collect()),
+    }
+}
+
+/// What undoing a load comes to: the undo or the redo of the load that it stands for.
+async fn reversal(
+    transaction: &Transaction,
+    actor: &Actor,
+    number: i32,
+) -> Result<(LoadKind, i32)> {
+    let load = find(transaction, actor, number).await?.summary;
+    let target = load.target.unwrap_or(number);
+    let saved = loaders::find(
+        transaction,
+        &actor.sight,
+        &load.loader_code.parse().unwrap_or_default(),
+    )
+    .await?;
+    if load.author != actor.name() || saved.is_some_and(|own| own.definition.checks.approval) {
+        actor.needs(Role::Editor)?;
+    }
+    if load.is_purged {
+        return refusal(format!("Load {number} is purged."));
+    }
+    if let Some(by) = load.undone_by {
+        return refusal(format!("Load {by} has undone load {number} already."));
+    }
+    crate::history::check_kept(transaction, target - 1).await?;
+    undone_renamings(transaction, target).await?;
+    let is_renaming = find(transaction, actor, target).await?.summary.kind == LoadKind::Renaming;
+    if is_renaming
+        && load.kind == LoadKind::Undo
+        && !loads::is_last_of_loader(transaction, number).await?
+    {
+        return refusal(format!(
+            "The data has changed since load {target} renamed it, so that cannot be brought back. \
+             Restore the loader's earlier ids, and rename again."
+        ));
+    }
+    Ok((
+        if load.kind == LoadKind::Undo {
+            LoadKind::Redo
+        } else {
+            LoadKind::Undo
+        },
+        target,
+    ))
+}
+
+/// Values must not go back to an old unit beside later ones in the new.
+async fn check_units(
+    transaction: &Transaction,
+    actor: &Actor,
+    target: i32,
+    undo: &Report,
+) -> Result<()> {
+    let load = find(transaction, actor, target).await?.summary;
+    let is_of_units = |code| matches!(code, NoteCode::UnitChanged | NoteCode::SeriesRescaled);
+    let changed_units = load.report.checks().any(|own| is_of_units(own.code));
+    if changed_units
+        && undo.changes.revised > 0
+        && loads::has_later_file(transaction, target).await?
+    {
+        return refusal(format!(
+            "Load {target} changed a unit or a scale, so this would mix two in one series. Undo \
+             the later loads of {} first.",
+            load.loader_code
+        ));
+    }
+    Ok(())
+}
+
+/// A loader's ids go back and forth with its renaming, unless they have been edited again.
+async fn restore_ids(
+    transaction: &Transaction,
+    actor: &Actor,
+    (kind, target): (LoadKind, i32),
+    used: Version,
+) -> Result<()> {
+    let renaming = find(transaction, actor, target).await?;
+    if renaming.summary.kind != LoadKind::Renaming || renaming.summary.loader_deleted {
+        return Ok(());
+    }
+    let all = versions::list(transaction, used.loader).await?;
+    let Some((latest, before)) = all
+        .first()
+        .zip(all.iter().find(|own| own.number < used.number))
+    else {
+        return Ok(());
+    };
+    let mut ids = [&renaming.definition, &before.definition];
+    if kind == LoadKind::Redo {
+        ids.reverse();
+    }
+    if !latest.definition.has_other_ids_than(ids[0]) {
+        let (next, basis) = (
+            latest.definition.clone().with_ids_of(ids[1]),
+            Basis::Version(latest.number),
+        );
+        let signature = (actor.name(), "The ids follow an undo of their renaming");
+        loaders::save(transaction, &actor.sight, &next, basis, None, signature).await?;
+    }
+    Ok(())
+}
+
+/// Lists an edit as a load, and commits it.
+pub(crate) async fn commit(
+    transaction: Transaction,
+    actor: &Actor,
+    (number, version): (i32, Version),
+    report: Report,
+    (cause, action): (Cause<'_>, String),
+) -> Result<Report> {
+    let report = Report {
+        load: Some(number),
+        ..report
+    };
+    loads::insert(
+        &transaction,
+        NewLoad {
+            number,
+            version,
+            author: actor.name(),
+            report: &report,
+            cause,
+        },
+    )
+    .await?;
+    actor
+        .commit(transaction, &format!("{action}, as load {number}"))
+        .await?;
+    Ok(report)
+}
+
+impl Service {
+    /// What an undo would do, with the digest of that.
+    pub async fn preview_undo(&self, actor: &Actor, number: i32) -> Result<(Report, String)> {
+        self.try_undo(actor, number, None, &mut |_| {}).await
+    }
+
+    pub(crate) async fn try_undo(
+        &self,
+        actor: &Actor,
+        number: i32,
+        only: Option<&str>,
+        sink: &mut Sink<'_>,
+    ) -> Result<(Report, String)> {
+        actor.needs(Role::Uploader)?;
+        let _turn = self.turns.previews.acquire().await;
+        let mut transaction = self.store.begin_reading().await?;
+        let (kind, target) = reversal(&transaction, actor, number).await?;
+        let sink: &mut Sink<'_> = &mut |change| sink(change);
+        let mut editing = Editing::start(&mut transaction, &actor.sight, false, sink).await?;
+        editing.replay(kind, target, only).await?;
+        let (_, report, digest) = editing.finish();
+        check_units(&transaction, actor, target, &report).await?;
+        transaction.commit().await?;
+        Ok((report, digest))
+    }
+
+    /// Undoes a load, as a new one. With the digest of a preview, only if that still holds.
+    pub async fn undo(&self, actor: &Actor, undone: i32, seen: Option<&str>) -> Result<Report> {
+        actor.needs(Role::Uploader)?;
+        let _turn = self.turns.loads.acquire().await;
+        let (mut transaction, sink): (_, &mut Sink<'_>) =
+            (self.store.begin_load().await?, &mut |_| {});
+        let (kind, target) = reversal(&transaction, actor, undone).await?;
+        let mut editing = Editing::start(&mut transaction, &actor.sight, true, sink).await?;
+        editing.replay(kind, target, None).await?;
+        let (number, report, digest) = editing.finish();
+        check_units(&transaction, actor, target, &report).await?;
+        if seen.is_some_and(|own| own != digest) {
+            return Err(Error::Outdated);
+        }
+        let version = loads::version(&transaction, target).await?;
+        let version = version.ok_or_else(|| Error::Missing(format!("load {target}")))?;
+        restore_ids(&transaction, actor, (kind, target), version).await?;
+        let cause = (
+            Cause::Edit(kind, Some(target)),
+            format!("Undid load {undone}"),
+        );
+        commit(transaction, actor, (number, version), report, cause).await
+    }
+
+    /// Removes a load's file and values for good, from the past too.
+    pub async fn purge(&self, actor: &Actor, number: i32) -> Result<()> {
+        actor.needs(Role::Administrator)?;
+        let _turn = self.turns.loads.acquire().await;
+        let mut transaction = self.store.begin_load().await?;
+        let load = find(&transaction, actor, number).await?.summary;
+        if load.kind != LoadKind::File || load.is_purged {
+            return refusal(format!(
+                "Load {number} has no file or values of its own to purge."
+            ));
+        }
+        let gone = [vec![number], undone_renamings(&transaction, number).await?].concat();
+        history::purge(&mut transaction, &gone).await?;
+        actor
+            .commit(transaction, &format!("Purged load {number}"))
+            .await?;
+        self.drafts.forget_all();
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! How events lie in blocks, which decides what a load costs and how fast the disk fills.
+
+use std::ops::Range;
+
+use crate::fixture::{Fixture, changes, day, loader, prices};
+
+fn days(range: Range<u64>) -> String {
+    let row = |number| format!("Apple,{},{number}.5", day(number));
+    prices(&range.map(row).collect::<Vec<_>>())
+}
+
+async fn blocks(fixture: &Fixture, columns: &str) -> Vec<String> {
+    let query = format!("SELECT {columns} FROM event_blocks ORDER BY first_time");
+    fixture.rows(&query).await
+}
+
+#[tokio::test]
+async fn blocks_hold_512_events_and_nothing_that_can_be_derived() {
+    let fixture = Fixture::new().await;
+    fixture.load(&loader(), days(0..1100)).await;
+    assert_eq!(
+        blocks(&fixture, "count, loads, offsets, ids, cells, texts").await,
+        ["512|{1}|{0}|||", "512|{1}|{0}|||", "76|{1}|{0}|||"]
+    );
+}
+
+#[tokio::test]
+async fn a_revision_rewrites_one_block_and_keeps_one_value() {
+    let fixture = Fixture::new().await;
+    fixture.load(&loader(), days(0..1100)).await;
+    let before = blocks(&fixture, "id").await;
+    let revised = days(0..1100).replace(",600.5", ",0.25");
+    let report = fixture.load(&loader(), revised).await;
+    assert_eq!(changes(&report), [0, 1, 1099, 0]);
+    let after = blocks(&fixture, "id").await;
+    let kept: Vec<_> = after.iter().map(|id| before.contains(id)).collect();
+    assert_eq!(kept, [true, false, true]);
+    let replaced = fixture.rows("SELECT numbers FROM replaced_blocks").await;
+    assert_eq!(replaced, ["{600.5}"]);
+}
+
+#[tokio::test]
+async fn daily_loads_write_a_short_tail_that_joins_the_block_before_it_when_full() {
+    let fixture = Fixture::new().await;
+    fixture.load(&loader(), days(0..100)).await;
+    let first = blocks(&fixture, "id").await;
+    for last in 100..132 {
+        fixture.load(&loader(), days(last..last + 1)).await;
+    }
+    assert_eq!(blocks(&fixture, "count").await, ["100", "32"]);
+    assert_eq!(blocks(&fixture, "id").await[0], first[0]);
+    fixture.load(&loader(), days(132..133)).await;
+    assert_eq!(blocks(&fixture, "count").await, ["133"]);
+    assert!(fixture.replaced_prices().await.is_empty());
+}
+
+#[tokio::test]
+async fn short_blocks_of_history_are_packed_and_lose_nothing() {
+    let fixture = Fixture::new().await;
+    for load in 1..=7 {
+        let file = prices(&[format!("Apple,2024-01-01,{load}0")]);
+        fixture.load(&loader(), file).await;
+    }
+    let counts = fixture.rows("SELECT count FROM replaced_blocks ORDER BY id");
+    assert_eq!(counts.await, ["5", "1"]);
+    let line = |load| format!("APPLE|D20240101|{load}0|C2|{load}|{}", load + 1);
+    let expected: Vec<_> = (1..=6).map(line).collect();
+    assert_eq!(fixture.replaced_prices().await, expected);
+}
+
+#[tokio::test]
+async fn an_export_goes_on_through_many_pages_of_blocks() {
+    let fixture = Fixture::new().await;
+    // The second block of the long record is the first of the second page.
+    let short = |number| format!("A{number:03},2024-01-01,1\nB{number:03},2024-01-01,1\n");
+    let file = days(0..1100) + &(0..199).map(short).collect::<String>();
+    fixture.load(&loader(), file).await;
+    let csv = fixture.export(None).await.unwrap();
+    let rows: Vec<_> = csv.lines().skip(1).collect();
+    assert_eq!(rows.len(), 1100 + 2 * 199);
+    assert!(rows.is_sorted_by(|earlier, later| earlier < later));
+}

@@ -1,0 +1,259 @@
+//! Events as rows of `event_blocks`, and back. The table's comments give the encoding.
+
+use std::sync::Arc;
+
+use engine::address::Place;
+use engine::event_ids::{EventIds, IdPattern};
+use engine::events::{Events, Field, Timeline, Values};
+use foldhash::HashMap;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder};
+
+use super::rewrite::Rewrite;
+use crate::copy::{Binary, CopyIn};
+use crate::entities::block::{Column, Entity, Model};
+use crate::{Error, Result, Transaction};
+
+pub(crate) const COLUMNS: &str = "record, list, first_time, last_time, count, zone, dsid, \
+    id_pattern, ids, times, offsets, loads, restored, fields, number_starts, text_starts, \
+    cell_starts, first_cells, cell_steps, numbers, texts, cells";
+/// The start of a field that has no items in an array.
+const NONE: i32 = -1;
+
+pub(crate) struct StoredBlock {
+    pub id: i64,
+    pub events: Events,
+}
+
+#[derive(Default)]
+pub(crate) struct StoredList {
+    pub name: String,
+    /// In the order of their first times.
+    pub blocks: Vec<StoredBlock>,
+}
+
+impl StoredList {
+    pub fn events(&self) -> Vec<(&Events, usize)> {
+        let blocks = self.blocks.iter().map(|block| &block.events);
+        blocks
+            .flat_map(|events| (0..events.len()).map(move |at| (events, at)))
+            .collect()
+    }
+}
+
+/// The lists of each of these records that has any.
+pub(crate) async fn of_records(
+    transaction: &Transaction,
+    records: Vec<String>,
+) -> Result<HashMap<String, Vec<StoredList>>> {
+    let mut found: HashMap<_, Vec<StoredList>> = HashMap::default();
+    if records.is_empty() {
+        return Ok(found);
+    }
+    let rows = Entity::find().filter(Column::Record.eq_any(records));
+    for mut row in rows
+        .order_by_asc(Column::List)
+        .order_by_asc(Column::FirstTime)
+        .all(transaction)
+        .await?
+    {
+        let lists = found.entry(std::mem::take(&mut row.record)).or_default();
+        let name = row.list.clone();
+        let block = StoredBlock {
+            id: row.id,
+            events: decode(row)?,
+        };
+        match lists.last_mut().filter(|last| last.name == name) {
+            Some(list) => list.blocks.push(block),
+            None => lists.push(StoredList {
+                name,
+                blocks: vec![block],
+            }),
+        }
+    }
+    Ok(found)
+}
+
+pub(super) async fn write(
+    transaction: &mut Transaction,
+    rewrites: &[Rewrite<'_>],
+    load: i32,
+) -> Result<()> {
+    let touched = || rewrites.iter().filter(|own| !own.removed.is_empty());
+    if touched().next().is_some() {
+        let records: Vec<_> = touched().map(|own| own.record.to_owned()).collect();
+        let ids: Vec<_> = touched()
+            .flat_map(|own| own.removed.iter().copied())
+            .collect();
+        let removed = Entity::delete_many()
+            .filter(Column::Record.eq_any(records))
+            .filter(Column::Id.eq_any(ids));
+        removed.exec(transaction).await?;
+    }
+    let mut copy = transaction
+        .copy_in(&format!("event_blocks ({COLUMNS})"))
+        .await?;
+    for rewrite in rewrites {
+        for block in 0..rewrite.block_count() {
+            copy_row(
+                &mut copy,
+                &encode((rewrite.record, rewrite.list), &rewrite.block(block), load),
+                &[],
+            );
+            copy.flush().await?;
+        }
+    }
+    copy.finish().await
+}
+
+pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model, more: &[&dyn Binary]) {
+    #[rustfmt::skip]
+    let columns: [&dyn Binary; 22] = [
+        &row.record, &row.list, &row.first_time, &row.last_time, &row.count, &row.zone, &row.dsid,
+        &row.id_pattern, &row.ids, &row.times, &row.offsets, &row.loads, &row.restored, &row.fields,
+        &row.number_starts, &row.text_starts, &row.cell_starts, &row.first_cells, &row.cell_steps,
+        &row.numbers, &row.texts, &row.cells,
+    ];
+    copy.row(&[&columns, more].concat());
+}
+
+/// Events that no load has written yet are written by `load`.
+pub(crate) fn encode((record, list): (&str, &str), events: &Events, load: i32) -> Model {
+    let times = &events.timeline.times;
+    let loads: Vec<_> = events
+        .loads
+        .iter()
+        .map(|own| if *own == 0 { load } else { *own })
+        .collect();
+    let mut row = Model {
+        record: record.to_owned(),
+        list: list.to_owned(),
+        first_time: times.first().copied().unwrap_or_default(),
+        last_time: times.last().copied().unwrap_or_default(),
+        count: i32::try_from(times.len()).unwrap_or(i32::MAX),
+        zone: events.zone.to_string(),
+        dsid: events.dsid.clone(),
+        times: times.clone(),
+        offsets: shortened(&events.timeline.offsets, 0),
+        loads: shortened(&loads, load),
+        restored: Some(shortened(&events.restored, 0)).filter(|own| *own != [0]),
+        ..Model::default()
+    };
+    match &events.ids {
+        EventIds::Derived(pattern) => row.id_pattern = Some(pattern.0.clone()),
+        EventIds::Listed(ids) => row.ids = Some(ids.clone()),
+    }
+    events
+        .fields
+        .iter()
+        .for_each(|field| encode_field(&mut row, field));
+    row
+}
+
+fn encode_field(row: &mut Model, field: &Field) {
+    let Values {
+        numbers,
+        texts,
+        places,
+    } = &*field.values;
+    let numbers = numbers.iter().any(|own| !own.is_nan()).then_some(numbers);
+    let texts = texts.iter().any(Option::is_some).then_some(texts);
+    let first = places.first().map_or(0, |place| place.0);
+    let step = places.get(1).map_or(0, |second| second.0 - first);
+    let is_even = places.windows(2).all(|pair| pair[1].0 - pair[0].0 == step);
+    let text = |text: &Option<Arc<str>>| text.as_deref().unwrap_or_default().to_owned();
+    row.fields.push(field.name.clone());
+    row.number_starts.push(append(
+        &mut row.numbers,
+        numbers.map(|own| own.iter().copied()),
+    ));
+    row.text_starts.push(append(
+        &mut row.texts,
+        texts.map(|own| own.iter().map(text)),
+    ));
+    row.cell_starts.push(append(
+        &mut row.cells,
+        (!is_even).then(|| places.iter().map(|own| own.0)),
+    ));
+    row.first_cells.push(first);
+    row.cell_steps.push(step);
+}
+
+/// Adds a field's items to an array, and says where they start.
+fn append<T>(array: &mut Option<Vec<T>>, items: Option<impl Iterator<Item = T>>) -> i32 {
+    let Some(items) = items else {
+        return NONE;
+    };
+    let array = array.get_or_insert_default();
+    let start = i32::try_from(array.len()).unwrap_or(i32::MAX);
+    array.extend(items);
+    start
+}
+
+pub(crate) fn shortened(items: &[i32], otherwise: i32) -> Vec<i32> {
+    let first = items.first().copied().unwrap_or(otherwise);
+    if items.iter().all(|item| *item == first) {
+        vec![first]
+    } else {
+        items.to_vec()
+    }
+}
+
+pub(crate) fn lengthened(items: Vec<i32>, count: usize) -> Vec<i32> {
+    if let [only] = items[..] {
+        vec![only; count]
+    } else {
+        items
+    }
+}
+
+pub(crate) fn decode(row: Model) -> Result<Events> {
+    let count = row.times.len();
+    let fields: Option<Vec<_>> = (0..row.fields.len())
+        .map(|at| decode_field(&row, at))
+        .collect();
+    let broken = || Error::Unreadable(format!("block {} of {} is damaged", row.id, row.list));
+    Ok(Events {
+        fields: fields.ok_or_else(broken)?,
+        zone: row.zone.into(),
+        dsid: row.dsid,
+        ids: match row.id_pattern {
+            Some(pattern) => EventIds::Derived(IdPattern(pattern)),
+            None => EventIds::Listed(row.ids.unwrap_or_default()),
+        },
+        timeline: Arc::new(Timeline {
+            times: row.times,
+            offsets: lengthened(row.offsets, count),
+        }),
+        loads: lengthened(row.loads, count),
+        restored: lengthened(row.restored.unwrap_or_default(), count),
+    })
+}
+
+fn decode_field(row: &Model, at: usize) -> Option<Field> {
+    fn part<T>(array: Option<&Vec<T>>, start: i32, count: usize) -> Option<&[T]> {
+        usize::try_from(start).map_or(Some(&[]), |start| array?.get(start..start + count))
+    }
+    let count = row.times.len();
+    let (first, step) = (*row.first_cells.get(at)?, *row.cell_steps.get(at)?);
+    let places = match part(row.cells.as_ref(), *row.cell_starts.get(at)?, count)? {
+        [] if first == 0 && step == 0 => Vec::new(),
+        [] => (0..)
+            .take(count)
+            .map(|position| Place(first + step * position))
+            .collect(),
+        cells => cells.iter().copied().map(Place).collect(),
+    };
+    let texts = part(row.texts.as_ref(), *row.text_starts.get(at)?, count)?;
+    let values = Values {
+        numbers: part(row.numbers.as_ref(), *row.number_starts.get(at)?, count)?.to_vec(),
+        texts: texts
+            .iter()
+            .map(|text| (!text.is_empty()).then(|| text.as_str().into()))
+            .collect(),
+        places,
+    };
+    Some(Field {
+        name: row.fields[at].clone(),
+        values: Arc::new(values),
+    })
+}
