@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::heading_rows::column_names;
 use super::kinds::{Kind, kind, mentions, mostly};
 use super::tables::Area;
 use crate::definition::{Heading, Role};
@@ -117,16 +118,7 @@ fn is_group(area: &Area<'_>, rows: &[u32], at: usize, values: &[u32]) -> bool {
     if blanks == 0 || blanks == values.len() || at + 1 == rows.len() {
         return false;
     }
-    let name = |column| {
-        rows.iter()
-            .map(|row| cell(*row, column).text())
-            .collect::<Vec<_>>()
-    };
-    let names: Vec<_> = values
-        .iter()
-        .map(name)
-        .filter(|own| own.iter().any(|text| !text.is_empty()))
-        .collect();
+    let names = column_names(area, rows, values);
     let below: Vec<_> = names.iter().map(|own| &own[at + 1..]).collect();
     let repeats = |distinct: usize| distinct < names.len();
     let is_merged =

@@ -1,5 +1,7 @@
 //! Finds the block of heading rows above a table's values.
 
+use std::borrow::Cow;
+
 use super::kinds::{Kind, dated, kind};
 use super::tables::Area;
 use crate::dates::role_of_heading;
@@ -102,19 +104,25 @@ fn heads_labels(row: Row<'_>, labels: &[u32]) -> bool {
     labels.iter().any(announces)
 }
 
+/// The texts in these rows of each column that has any.
+pub(super) fn column_names<'a>(
+    area: &Area<'a>,
+    rows: &[u32],
+    columns: &[u32],
+) -> Vec<Vec<Cow<'a, str>>> {
+    let name = |column: &u32| -> Vec<_> {
+        let cells = rows.iter().map(|row| area.sheet.cell(*row, *column));
+        cells.map(|cell| cell.text()).collect()
+    };
+    let names = columns.iter().map(name);
+    names
+        .filter(|own| own.iter().any(|text| !text.is_empty()))
+        .collect()
+}
+
 /// Whether a row's one text is a word of its column's heading or names a group, and is no title.
 fn is_part_of_a_name(area: &Area<'_>, row: Row<'_>, below: &[u32], values: &[u32]) -> bool {
-    let names = |at: &u32| {
-        below
-            .iter()
-            .map(|row| area.sheet.cell(*row, *at).text())
-            .collect::<Vec<_>>()
-    };
-    let names: Vec<_> = values
-        .iter()
-        .map(names)
-        .filter(|own| own.iter().any(|text| !text.is_empty()))
-        .collect();
+    let names = column_names(area, below, values);
     let distinct: foldhash::HashSet<_> = names.iter().collect();
     let Some(at) = values.iter().find(|at| !row.cell(**at).is_empty()) else {
         return false;
