@@ -5,6 +5,7 @@ mod context;
 mod eras;
 mod numerals;
 mod serial;
+mod short_years;
 mod spelling;
 mod tokens;
 mod words;
@@ -104,6 +105,8 @@ pub struct Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undated {
     Incomplete,
+    /// It has a day of a month, and no year.
+    NoYear,
     NoSuchDay,
     /// The year is a financial one, and the loader does not say when it starts.
     YearStart,
@@ -138,7 +141,11 @@ impl Parts {
     /// When a part is missing, or the parts name no day of the calendar.
     pub fn moment(self, year_starts: Option<u32>) -> Result<Moment, Undated> {
         let first_month = || year_starts.ok_or(Undated::YearStart);
-        let (year, month) = match self.year.ok_or(Undated::Incomplete)? {
+        let lack = match self.day.and(self.period) {
+            Some(_) => Undated::NoYear,
+            None => Undated::Incomplete,
+        };
+        let (year, month) = match self.year.ok_or(lack)? {
             Year::Calendar(year) => (year, 1),
             Year::Starting(year) => (year, first_month()?),
             Year::Ending(year) => (year - u16::from(first_month()? > 1), first_month()?),

@@ -3,6 +3,7 @@
 use chrono::NaiveDateTime;
 
 use super::numerals::{any_year, full_year, month_and_day, month_range, numbered, year_only};
+use super::short_years::may_be_days;
 use super::tokens::{Number, runs};
 use super::words::{Mark, month_named};
 use super::{Parts, Period, Written, Year};
@@ -69,6 +70,7 @@ impl Spelling {
             ['y', 'm' | 'b', ..] if short_year => YearFirst,
             ['d', 'm', ..] if !named => DayFirst,
             ['m', 'd', ..] if !named => MonthFirst,
+            ['m' | 'b', 'd'] => MonthFirst,
             _ if order.contains(&'q') && !format.contains('\'') => Quarters,
             _ if order.contains(&'w') && !format.contains('\'') => Weeks,
             _ => order
@@ -219,7 +221,9 @@ pub fn decide<'a>(
     announced: Option<Role>,
     saved: Option<Spelling>,
 ) -> Decision {
-    let mut cells: Vec<_> = cells.filter(|cell| cell.needs_spelling()).collect();
+    let line: Vec<_> = cells.collect();
+    let mut cells = line.clone();
+    cells.retain(|cell| cell.needs_spelling());
     cells.dedup();
     let read = |spelling| {
         let parts: Vec<_> = cells
@@ -266,6 +270,10 @@ pub fn decide<'a>(
         .filter(distinct)
         .map(|at| &best[at])
         .collect();
+    let spellings: Vec<_> = best.iter().map(|reading| reading.spelling).collect();
+    if role == Role::Date && spellings == [Plain, MonthFirst] && may_be_days(&line, announced) {
+        return Decision::Ask(spellings);
+    }
     narrow(&mut best, &cells, announced);
     match (&best[..], kept) {
         ([only], Some(kept)) if kept.spelling != Plain && kept.differs(only) => {

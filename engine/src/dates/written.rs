@@ -29,6 +29,8 @@ pub struct Written {
     /// The number of years by which a range of months starts before its written year.
     starts_earlier: u16,
     financial: bool,
+    /// Whether an apostrophe marks a year, as in `Jan '13`.
+    marks_year: bool,
     /// The cell's number, which may count days.
     serial: Option<f64>,
 }
@@ -87,6 +89,7 @@ impl Written {
         written.parts.clock = clock.map(|clock| clock.milliseconds);
         written.parts.offset = clock.and_then(|clock| clock.offset);
         written.serial = text.parse().ok();
+        written.marks_year = date.trim_start_matches('\'').contains(['\'', '’']);
         (written.parts != Parts::default() || written.bare_count > 0).then_some(written)
     }
 
@@ -288,6 +291,7 @@ impl Written {
         let is_month = self.parts.span() == Span::Month;
         let year_first = spelling == Spelling::YearFirst;
         match *bare {
+            [_] if self.marks_year && self.before_month == 0 => year_only(bare),
             [only] if is_month && only.digits <= 2 && self.before_month == 1 && !year_first => {
                 dated(None, only)
             }

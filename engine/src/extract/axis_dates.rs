@@ -152,7 +152,7 @@ impl Extraction<'_> {
         }
         let answer = |(spelling, meaning): (&Spelling, _)| Answer {
             label: format!("{}: {meaning}", spelling.label()),
-            change: change(spelling.format().to_owned()),
+            change: change(answering_format(cell(at), *spelling)),
         };
         let answers = choices
             .iter()
@@ -211,9 +211,25 @@ impl Extraction<'_> {
     }
 }
 
+/// The format that an answer saves. A spelling's own would look wrong beside a named month.
+fn answering_format(cell: CellRef<'_>, spelling: Spelling) -> String {
+    Some(describe(cell, spelling))
+        .filter(|format| format.contains("MMM"))
+        .unwrap_or_else(|| spelling.format().to_owned())
+}
+
 /// A date in words that cannot be read in two ways.
 fn spelt_out(parts: Option<Parts>) -> String {
-    use crate::dates::{Period, Span, Year};
+    use crate::dates::{MONTH_NAMES, Period, Span, Year};
+    if let Some(Parts {
+        year: None,
+        period: Some(Period::Months(month, _)),
+        day: Some(day),
+        ..
+    }) = parts
+    {
+        return format!("{day} {} with no year", MONTH_NAMES[usize::from(month) - 1]);
+    }
     let moment = parts.and_then(|parts| Some((parts, parts.moment(Some(1)).ok()?.local)));
     let Some((parts, day)) = moment else {
         return "no date".to_owned();

@@ -142,10 +142,22 @@ impl Extraction<'_> {
         }
         self.extract.settled.extend(shown.map(Change::Decimal));
         self.labels.decimal = shown.or(saved).unwrap_or(table.majority());
+        // Where commas part the fields, a point is seldom used to group digits.
+        let by_commas = matches!(
+            self.workbook.format,
+            Format::Delimited {
+                separator: b',',
+                ..
+            }
+        );
         let mark = |column: &Evidence| {
             let is_mixed = column.point > 0 && column.comma > 0;
             let settled = column.mark(saved).or(shown.filter(|_| !is_mixed)).or(saved);
-            settled.unwrap_or_else(|| self.unsettled_mark(located, column))
+            let implied = || {
+                let place = column.either.filter(|_| by_commas && !is_mixed)?;
+                has_three_decimals(rows, place.column(), reader).then_some(Decimal::Point)
+            };
+            (settled.or_else(implied)).unwrap_or_else(|| self.unsettled_mark(located, column))
         };
         columns.iter().map(mark).collect()
     }
@@ -155,17 +167,6 @@ impl Extraction<'_> {
             return column.majority();
         };
         let text = located.sheet.cell(place.row(), place.column()).text();
-        // Where commas part the fields, a point is not used to group digits.
-        let by_commas = matches!(
-            self.workbook.format,
-            Format::Delimited {
-                separator: b',',
-                ..
-            }
-        );
-        if by_commas && column.comma == 0 && !text.contains(',') {
-            return Decimal::Point;
-        }
         let digits = split_flag(&text).filter(|_| Written::read(&text).is_none());
         let written = Written::read(digits.map_or(&text, |(digits, _)| digits));
         let under = |decimal| {
@@ -188,6 +189,25 @@ impl Extraction<'_> {
         }
         Decimal::Point
     }
+}
+
+/// Whether a column is written as a format with a point and three decimals would write it. Such a
+/// format writes 870 as `870.000`, and is not chosen for numbers whose third decimal is always 0.
+fn has_three_decimals(rows: &[Row<'_>], column: u32, reader: &TextReader) -> bool {
+    let mut needs_third = false;
+    for row in rows {
+        let Cell::Text(text) = row.cell(column) else {
+            continue;
+        };
+        let Reading::Number(number, _) = reader.read(text) else {
+            continue;
+        };
+        if number.shows() != Shows::Either || text.contains([',', '，']) {
+            return false;
+        }
+        needs_third |= (number.under(Decimal::Comma)).is_some_and(|own| own % 10.0 != 0.0);
+    }
+    needs_third
 }
 
 fn evidence(

@@ -262,3 +262,72 @@ fn a_date_that_is_not_in_the_calendar_is_left_out() {
     outcome.assert_series(&["Sales | 2023-02-27 day 1.5 2.5 4.5"]);
     outcome.assert_note(NoteCode::NoDate, "A4", &["2023-02-29"]);
 }
+
+#[test]
+fn months_that_could_be_days_with_no_year_are_asked_about() {
+    for (dates, month, day) in [
+        (
+            "Jan 13; Jan 14; Jan 15; Jan 16",
+            "January 2013",
+            "13 January",
+        ),
+        ("Dec-23; Dec-22; Dec-21", "December 2023", "23 December"),
+        (
+            "Jan 31; Feb 28; Mar 31; Apr 30",
+            "January 2031",
+            "31 January",
+        ),
+        ("Mar 31; Jun 30; Sep 30; Dec 31", "March 2031", "31 March"),
+        (
+            "Mai 15; Mai 29; Juni 12; Juni 26; Juli 10",
+            "May 2015",
+            "15 May",
+        ),
+        ("Jan 13", "January 2013", "13 January"),
+    ] {
+        let outcome = detected(csv(&down(dates)));
+        outcome.assert_note(NoteCode::AmbiguousDates, "A2", &[month, day]);
+        assert!(outcome.values().is_empty());
+    }
+    let across = detected("Item,Jan 13,Jan 14,Jan 15\nRain,1.5,2.5,3.5");
+    across.assert_note(NoteCode::AmbiguousDates, "B1", &["13 January"]);
+}
+
+#[test]
+fn the_answer_makes_them_months_or_days_that_lack_a_year() {
+    let outcome = detected(csv(&down("Jan 13; Jan 14; Jan 15")));
+    let months = outcome.answered("Year and month");
+    months.assert_series(&["Sales | 2013 year 1.5 2.5 3.5"]);
+    assert_eq!(format_of(&months), "MMM yy");
+    let next = months.then(csv(&down("Jan 16")));
+    next.assert_series(&["Sales | 2016 year 1.5"]);
+    let days = outcome.answered("Month first");
+    assert_eq!(format_of(&days), "MMM dd");
+    days.assert_note(NoteCode::NoDate, "A2", &["no year"]);
+    assert!(days.values().is_empty());
+}
+
+#[test]
+fn months_with_short_years_are_not_asked_about_where_their_line_shows_it() {
+    assert_spellings(
+        "Jan 13; Feb 13; Mar 13 = 2013-01 month
+        Sep 13; Dec 13; Mar 14 = 2013-09 quarter
+        Jun 13; Dec 13; Jun 14 = 2013-06 half
+        Jan 30; Jan 31; Jan 32 = 2030 year
+        Jan '13; Jan '14; Jan '15 = 2013 year
+        Dec 13; Jan 14; Feb; Mar = 2013-12 month",
+    );
+    for (file, expected) in [
+        ("Month,Sales\nJan 13,1\nJan 14,2", "2013 year 1 2"),
+        (
+            "Date,Sales\nMay 13,3\nMar 13,2\nJan 13,1",
+            "2013-01 month 1 _ 2 _ 3",
+        ),
+        (
+            "Date,Sales\nFeb 13,2\nJan 13,1\nMar 13,3",
+            "2013-01 month 1 2 3",
+        ),
+    ] {
+        detected(file).assert_series(&[&format!("Sales | {expected}")]);
+    }
+}

@@ -102,6 +102,45 @@ fn a_mark_that_could_be_either_is_asked_about() {
         .assert_series(&["Price | 2001 year 987 1.234 2.5"]);
 }
 
+fn by_commas(texts: &str) -> Outcome {
+    let rows = (2001..).zip(texts.split("; "));
+    let rows: String = rows
+        .map(|(year, text)| format!("\n{year},{text}"))
+        .collect();
+    detected(format!("Year,Price{rows}"))
+}
+
+#[test]
+fn a_point_that_may_group_thousands_is_asked_about_between_commas_too() {
+    for texts in [
+        "1.990; 2.450; 870",
+        "1.990; 2.451; 9870",
+        "1.990; 2.450; 12.000",
+        "1.990; 2.451; \"3,127\"",
+    ] {
+        let outcome = by_commas(texts);
+        outcome.assert_note(NoteCode::AmbiguousNumbers, "B2", &["1.99 or 1990"]);
+        assert!(outcome.values().is_empty());
+    }
+    let outcome = by_commas("1.990; 2.450; 870");
+    (outcome.answered("1990")).assert_series(&["Price | 2001 year 1990 2450 870"]);
+    (outcome.answered("1.99 ")).assert_series(&["Price | 2001 year 1.99 2.45 870"]);
+}
+
+#[test]
+fn between_commas_three_decimals_throughout_or_one_plain_fraction_settle_the_point() {
+    for (texts, numbers) in [
+        ("1.085; 1.090; n/a; 1.091", "1.085 1.09 _ 1.091"),
+        ("1.990; 870; 0.125", "1.99 870 0.125"),
+        ("1.990; 870; 1.5", "1.99 870 1.5"),
+        ("1.990; 870; 1234.567", "1.99 870 1234.567"),
+    ] {
+        by_commas(texts).assert_series(&[&format!("Price | 2001 year {numbers}")]);
+    }
+    detected("Year,Rate,Trades\n2001,1.085,870\n2002,1.091,12")
+        .assert_series(&["Rate | 2001 year 1.085 1.091", "Trades | 2001 year 870 12"]);
+}
+
 #[test]
 fn a_file_that_shows_another_mark_than_the_saved_one_is_read_by_its_own() {
     let next = column(Kind::Delimited, "1.5; 2.5").then("Year;Price\n2001;1,5\n2002;1.002,5");

@@ -125,6 +125,10 @@ impl Extraction<'_> {
             Undated::Incomplete => {
                 self.leave_out_line(crossing, at, NoteCode::NoDate, "has no date", area);
             }
+            Undated::NoYear => {
+                let reason = "has a day with no year";
+                self.leave_out_line(crossing, at, NoteCode::NoDate, reason, area);
+            }
             Undated::NoSuchDay => {
                 let reason = "has a date that is not in the calendar";
                 self.leave_out_line(crossing, at, NoteCode::NoDate, reason, area);
