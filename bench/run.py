@@ -92,7 +92,7 @@ def main(binary: str) -> None:
                 measure(server, {"First load": first, "Next release": following})
         with serving(binary) as server:
             time_pages(server, first)
-            print(f"Disk for five million events: {server.disk():.0f} MB")
+            print(f"Disk for five million events: {sum(server.disk().values()):.0f} MB")
             time_sql(server)
     print_timings()
 

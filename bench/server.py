@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from adbc_driver_postgresql import dbapi
+from database import Database
 
 CALCULATED = "  value_field: value\n  calculated: [{field: scaled, expression: value * Factor}]\n"
 
@@ -33,18 +33,13 @@ def print_timings() -> None:
 
 
 @dataclass
-class Server:
-    binary: str
+class Server(Database):
     folder: Path
-    database: str
     address: str
     headers: dict[str, str] = field(default_factory=dict)
 
-    def run(self, *arguments: str | Path) -> str:
-        environment = os.environ | {"DATABASE_URL": "", "SHEETLOOM_DATA_DIR": str(self.folder)}
-        command = [self.binary, *arguments]
-        done = subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
-        return done.stdout
+    def settings(self) -> dict[str, str]:
+        return {"DATABASE_URL": "", "SHEETLOOM_DATA_DIR": str(self.folder)}
 
     def loader(self, file: Path, code: str, more: str = "") -> Path:
         detected = self.run("detect", file, "--code", code)
@@ -60,16 +55,6 @@ class Server:
                 "Cookie", ""
             )
             return bytes(response.read())
-
-    def disk(self) -> float:
-        """The megabytes of everything but the kept files, after a vacuum."""
-        size = """SELECT sum(pg_total_relation_size(oid))::float8 FROM pg_class
-            WHERE relnamespace = 'sheetloom'::regnamespace AND relkind = 'r'
-                AND relname <> 'file_chunks'"""
-        with dbapi.connect(self.database, autocommit=True) as own, own.cursor() as cursor:
-            cursor.execute("VACUUM sheetloom.event_blocks, sheetloom.replaced_blocks")
-            cursor.execute(size)
-            return float(cursor.fetchall()[0][0]) / 1e6
 
     def sign_in(self) -> None:
         link = self.run("people", "invite", "bench", "--role", "editor").strip().split("/")[-1]
@@ -87,7 +72,7 @@ def serving(binary: str) -> Iterator[Server]:
         ) as process:
             try:
                 lines = (line.split()[-1] for line in process.stdout or [] if " is at " in line)
-                server = Server(binary, Path(folder), database=next(lines), address=next(lines))
+                server = Server(binary, next(lines), Path(folder), address=next(lines))
                 server.sign_in()
                 yield server
             finally:
