@@ -56,7 +56,7 @@ pub(crate) trait Element: Binary {
     const TYPE_OID: u32;
 }
 
-fn length(count: usize) -> i32 {
+pub(crate) fn length(count: usize) -> i32 {
     i32::try_from(count).unwrap_or(i32::MAX)
 }
 
@@ -82,6 +82,13 @@ impl Binary for String {
     fn write(&self, buffer: &mut Vec<u8>) {
         buffer.put_i32(length(self.len()));
         buffer.put_slice(self.as_bytes());
+    }
+}
+
+impl Binary for bytes::Bytes {
+    fn write(&self, buffer: &mut Vec<u8>) {
+        buffer.put_i32(length(self.len()));
+        buffer.put_slice(self);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::fixture::{Fixture, changes, day, loader, prices};
+use crate::fixture::{Fixture, changes, day, loader, loader_with, prices};
 
 fn days(range: Range<u64>) -> String {
     let row = |number| format!("Apple,{},{number}.5", day(number));
@@ -35,8 +35,8 @@ async fn a_revision_rewrites_one_block_and_keeps_one_value() {
     let after = blocks(&fixture, "id").await;
     let kept: Vec<_> = after.iter().map(|id| before.contains(id)).collect();
     assert_eq!(kept, [true, false, true]);
-    let replaced = fixture.rows("SELECT numbers FROM replaced_blocks").await;
-    assert_eq!(replaced, ["{600.5}"]);
+    let replaced = fixture.replaced_prices().await;
+    assert_eq!(replaced, ["APPLE|D20210823|600.5|C602|1|2"]);
 }
 
 #[tokio::test]
@@ -66,6 +66,51 @@ async fn short_blocks_of_history_are_packed_and_lose_nothing() {
     let line = |load| format!("APPLE|D20240101|{load}0|C2|{load}|{}", load + 1);
     let expected: Vec<_> = (1..=6).map(line).collect();
     assert_eq!(fixture.replaced_prices().await, expected);
+}
+
+#[tokio::test]
+async fn history_takes_a_few_bytes_for_a_price() {
+    let (fixture, mut random) = (Fixture::new().await, fastrand::Rng::with_seed(1));
+    for _ in 0..2 {
+        let row = |number| {
+            format!(
+                "Apple,{},1{}.{:02}",
+                day(number),
+                random.u8(..10),
+                random.u8(..100)
+            )
+        };
+        let file = prices(&(0..1000).map(row).collect::<Vec<_>>());
+        fixture.load(&loader(), file).await;
+    }
+    let size = "SELECT sum(octet_length(packed))::float8 / sum(count) FROM replaced_blocks";
+    let size: f64 = fixture.rows(size).await[0].parse().unwrap();
+    assert!(size < 3.0, "{size} bytes for each");
+}
+
+#[tokio::test]
+async fn history_gives_back_every_digit_text_and_gap() {
+    let (fixture, mut random) = (Fixture::new().await, fastrand::Rng::with_seed(1));
+    let definition = loader_with(&[("Note", "field"), ("Crates", "field")]);
+    let mut file = || {
+        let row = |number| {
+            let price = match number % 100 {
+                0 => 5e-300,
+                1 => -1.7e300,
+                2 => random.f64(),
+                _ => f64::from(random.u16(..)) / 100.0,
+            };
+            let note = ["", "late", "7.5"][random.usize(..3)];
+            let crates = ["", "12", "few"][random.usize(..3)];
+            format!("Apple,{},{price:e},{note},{crates}\n", day(number))
+        };
+        "Fruit,Date,Price,Note,Crates\n".to_owned() + &(0..700).map(row).collect::<String>()
+    };
+    fixture.load(&definition, file()).await;
+    let before = fixture.export(None).await.unwrap();
+    assert!(fixture.load(&definition, file()).await.changes.revised > 600);
+    fixture.undo(2).await;
+    assert_eq!(fixture.export(None).await.unwrap(), before);
 }
 
 #[tokio::test]

@@ -6,13 +6,15 @@ use bytes::Bytes;
 use chrono::{Days, NaiveDate};
 use engine::catalog::Basis;
 use engine::definition::Definition;
-use engine::history::{AsOf, Chosen};
+use engine::history::{AsOf, Chosen, NEVER};
 use engine::report::Report;
 use engine::series::SeriesValues;
 use sheetloom_service::export::{Format, Selection, Shape};
 use sheetloom_service::{
     Actor, Consent, File, LoadRequest, Location, Result, SaveRequest, Service, Watch,
 };
+use store::Store;
+use store::history::wholes;
 
 use crate::database::Database;
 
@@ -247,17 +249,31 @@ impl Fixture {
 
     /// Each replaced price as its record, event, value, cell, load and the load that replaced it.
     pub async fn replaced_prices(&self) -> Vec<String> {
-        let query = "
-            SELECT record, event, value, cell, item.load, coalesce(
-                replaced_by[row_number() OVER (PARTITION BY id ORDER BY ordinality)],
-                replaced_by[1]
-            )
-            FROM replaced_blocks AS block, block_values(
-                jsonb_populate_record(NULL::visible_blocks, to_jsonb(block)), 1, count
-            ) WITH ORDINALITY AS item
-            WHERE field = 'price'
-            ORDER BY record, event, item.load";
-        self.rows(query).await
+        let location = Location::Url(self.database.url.clone());
+        let store = Store::open(&location).await.unwrap();
+        let transaction = store.begin_reading().await.unwrap();
+        let ids = self
+            .rows("SELECT DISTINCT record FROM replaced_blocks")
+            .await;
+        let mut lines = Vec::new();
+        for whole in wholes(&transaction, ids, 0).await.unwrap() {
+            for list in &whole.lists {
+                for version in list.versions().filter(|own| own.until != NEVER) {
+                    let (events, at) = list.event(version);
+                    let prices = events.field("price");
+                    let price = prices.and_then(|own| Some((own.get(at)?.text(), own.place(at))));
+                    lines.extend(price.map(|(price, cell)| {
+                        let (event, load) =
+                            (format!("{}|{}", whole.id, events.id(at)), version.origin);
+                        let line = format!("{event}|{price}|{cell}|{load}|{}", version.until);
+                        (whole.id.clone(), event, load, line)
+                    }));
+                }
+            }
+        }
+        transaction.commit().await.unwrap();
+        lines.sort();
+        lines.into_iter().map(|own| own.3).collect()
     }
 
     /// Every row of these tables, with the transaction that wrote it.

@@ -5,8 +5,8 @@ use engine::history::{AsOf, Retention};
 
 use crate::fixture::{Fixture, actor, chosen, january, loader, loader_with};
 
-/// Every row of every table.
-async fn dump(fixture: &Fixture) -> String {
+/// Every row of every table, and the replaced prices, which their rows do not show.
+pub async fn dump(fixture: &Fixture) -> String {
     let tables = fixture
         .rows("SELECT tablename FROM pg_tables WHERE schemaname = 'sheetloom'")
         .await;
@@ -14,6 +14,7 @@ async fn dump(fixture: &Fixture) -> String {
         .snapshot(&tables.iter().map(String::as_str).collect::<Vec<_>>())
         .await
         .concat()
+        + &fixture.replaced_prices().await.concat()
 }
 
 #[tokio::test]

@@ -184,7 +184,7 @@ pub(super) async fn write(transaction: &mut Transaction, edits: &[RecordEdit]) -
         .await?;
     for (list, edit) in &lists {
         for block in &edit.current {
-            copy_row(&mut copy, &encode(*list, &block.events, 0), &[]);
+            copy_row(&mut copy, &encode(*list, &block.events, 0));
             copy.flush().await?;
         }
     }

@@ -195,11 +195,11 @@ pub async fn apply_retention(transaction: &mut Transaction) -> Result<()> {
     };
     for statement in [
         "DELETE FROM records WHERE replaced_by <= $1",
-        "DELETE FROM replaced_blocks WHERE $1 >= ALL (replaced_by)",
+        "DELETE FROM replaced_blocks WHERE last_replaced <= $1",
     ] {
         transaction.rows(statement, vec![horizon.into()]).await?;
     }
-    let mixed = "DELETE FROM replaced_blocks WHERE $1 >= ANY (replaced_by) RETURNING *";
+    let mixed = "DELETE FROM replaced_blocks WHERE first_replaced <= $1 RETURNING *";
     let mixed = replaced::query(transaction, mixed, vec![horizon.into()]).await?;
     let mut copy = replaced::start_copy(transaction).await?;
     for ((record, name), blocks) in mixed {

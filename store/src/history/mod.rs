@@ -58,8 +58,7 @@ impl Chunks {
 
 /// Records with the events that were current at the load `since` or later. Lists are by name.
 pub async fn wholes(transaction: &Transaction, ids: Vec<String>, since: i32) -> Result<Vec<Whole>> {
-    let of_records =
-        "SELECT * FROM replaced_blocks WHERE record = ANY ($1) AND $2 < ANY (replaced_by)";
+    let of_records = "SELECT * FROM replaced_blocks WHERE record = ANY ($1) AND last_replaced > $2";
     let mut lists = replaced::query(
         transaction,
         of_records,

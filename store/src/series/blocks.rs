@@ -94,18 +94,15 @@ pub(super) async fn write(
         .await?;
     for rewrite in rewrites {
         for block in 0..rewrite.block_count() {
-            copy_row(
-                &mut copy,
-                &encode((rewrite.record, rewrite.list), &rewrite.block(block), load),
-                &[],
-            );
+            let list = (rewrite.record, rewrite.list);
+            copy_row(&mut copy, &encode(list, &rewrite.block(block), load));
             copy.flush().await?;
         }
     }
     copy.finish().await
 }
 
-pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model, more: &[&dyn Binary]) {
+pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model) {
     #[rustfmt::skip]
     let columns: [&dyn Binary; 22] = [
         &row.record, &row.list, &row.first_time, &row.last_time, &row.count, &row.zone, &row.dsid,
@@ -113,7 +110,7 @@ pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model, more: &[&dyn Binary])
         &row.number_starts, &row.text_starts, &row.cell_starts, &row.first_cells, &row.cell_steps,
         &row.numbers, &row.texts, &row.cells,
     ];
-    copy.row(&[&columns, more].concat());
+    copy.row(&columns);
 }
 
 /// Events that no load has written yet are written by `load`.
@@ -138,15 +135,35 @@ pub(crate) fn encode((record, list): (&str, &str), events: &Events, load: i32) -
         restored: Some(shortened(&events.restored, 0)).filter(|own| *own != [0]),
         ..Model::default()
     };
-    match &events.ids {
-        EventIds::Derived(pattern) => row.id_pattern = Some(pattern.0.clone()),
-        EventIds::Listed(ids) => row.ids = Some(ids.clone()),
-    }
+    (row.id_pattern, row.ids) = encode_ids(&events.ids);
     events
         .fields
         .iter()
         .for_each(|field| encode_field(&mut row, field));
     row
+}
+
+/// The pattern of ids, or else their list.
+pub(super) fn encode_ids(ids: &EventIds) -> (Option<String>, Option<Vec<String>>) {
+    match ids {
+        EventIds::Derived(pattern) => (Some(pattern.0.clone()), None),
+        EventIds::Listed(ids) => (None, Some(ids.clone())),
+    }
+}
+
+pub(super) fn decode_ids(pattern: Option<String>, ids: Option<Vec<String>>) -> EventIds {
+    match pattern {
+        Some(pattern) => EventIds::Derived(IdPattern(pattern)),
+        None => EventIds::Listed(ids.unwrap_or_default()),
+    }
+}
+
+pub(super) fn encode_text(text: &Option<Arc<str>>) -> String {
+    text.as_deref().unwrap_or_default().to_owned()
+}
+
+pub(super) fn decode_text(text: &str) -> Option<Arc<str>> {
+    (!text.is_empty()).then(|| text.into())
 }
 
 fn encode_field(row: &mut Model, field: &Field) {
@@ -160,7 +177,6 @@ fn encode_field(row: &mut Model, field: &Field) {
     let first = places.first().map_or(0, |place| place.0);
     let step = places.get(1).map_or(0, |second| second.0 - first);
     let is_even = places.windows(2).all(|pair| pair[1].0 - pair[0].0 == step);
-    let text = |text: &Option<Arc<str>>| text.as_deref().unwrap_or_default().to_owned();
     row.fields.push(field.name.clone());
     row.number_starts.push(append(
         &mut row.numbers,
@@ -168,7 +184,7 @@ fn encode_field(row: &mut Model, field: &Field) {
     ));
     row.text_starts.push(append(
         &mut row.texts,
-        texts.map(|own| own.iter().map(text)),
+        texts.map(|own| own.iter().map(encode_text)),
     ));
     row.cell_starts.push(append(
         &mut row.cells,
@@ -189,7 +205,7 @@ fn append<T>(array: &mut Option<Vec<T>>, items: Option<impl Iterator<Item = T>>)
     start
 }
 
-pub(crate) fn shortened(items: &[i32], otherwise: i32) -> Vec<i32> {
+fn shortened(items: &[i32], otherwise: i32) -> Vec<i32> {
     let first = items.first().copied().unwrap_or(otherwise);
     if items.iter().all(|item| *item == first) {
         vec![first]
@@ -198,7 +214,7 @@ pub(crate) fn shortened(items: &[i32], otherwise: i32) -> Vec<i32> {
     }
 }
 
-pub(crate) fn lengthened(items: Vec<i32>, count: usize) -> Vec<i32> {
+fn lengthened(items: Vec<i32>, count: usize) -> Vec<i32> {
     if let [only] = items[..] {
         vec![only; count]
     } else {
@@ -216,10 +232,7 @@ pub(crate) fn decode(row: Model) -> Result<Events> {
         fields: fields.ok_or_else(broken)?,
         zone: row.zone.into(),
         dsid: row.dsid,
-        ids: match row.id_pattern {
-            Some(pattern) => EventIds::Derived(IdPattern(pattern)),
-            None => EventIds::Listed(row.ids.unwrap_or_default()),
-        },
+        ids: decode_ids(row.id_pattern, row.ids),
         timeline: Arc::new(Timeline {
             times: row.times,
             offsets: lengthened(row.offsets, count),
@@ -246,10 +259,7 @@ fn decode_field(row: &Model, at: usize) -> Option<Field> {
     let texts = part(row.texts.as_ref(), *row.text_starts.get(at)?, count)?;
     let values = Values {
         numbers: part(row.numbers.as_ref(), *row.number_starts.get(at)?, count)?.to_vec(),
-        texts: texts
-            .iter()
-            .map(|text| (!text.is_empty()).then(|| text.as_str().into()))
-            .collect(),
+        texts: texts.iter().map(|text| decode_text(text)).collect(),
         places,
     };
     Some(Field {

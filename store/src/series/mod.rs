@@ -8,6 +8,7 @@ mod by_hand;
 mod comparer;
 mod export;
 pub(crate) mod holdings;
+mod packing;
 pub mod reading;
 pub(crate) mod records;
 pub(crate) mod replaced;

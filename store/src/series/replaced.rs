@@ -6,12 +6,11 @@
 use engine::events::BLOCK;
 use engine::history::{ListHistory, Past};
 use foldhash::HashMap;
-use sea_orm::{FromQueryResult, Value};
+use sea_orm::Value;
 
-use super::blocks::{COLUMNS, copy_row, decode, encode, lengthened, shortened};
+use super::packing::{COLUMNS, copy_row, decode};
 use super::rewrite::Rewrite;
 use crate::copy::CopyIn;
-use crate::entities::block::Model;
 use crate::{Result, Transaction};
 
 /// How many short blocks a list has when they are packed.
@@ -28,32 +27,21 @@ pub(crate) async fn query(
 ) -> Result<ByList> {
     let mut lists = ByList::default();
     for row in transaction.rows(statement, values).await? {
-        let block = Model::from_query_result(&row, "")?;
-        let until = lengthened(row.try_get("", "replaced_by")?, block.times.len());
-        let blocks = lists
-            .entry((block.record.clone(), block.list.clone()))
-            .or_default();
-        blocks.push(Past {
-            events: decode(block)?,
-            until,
-        });
+        let (list, block) = decode(&row)?;
+        lists.entry(list).or_default().push(block);
     }
     Ok(lists)
 }
 
 pub(crate) async fn start_copy(transaction: &mut Transaction) -> Result<CopyIn<'_>> {
     transaction
-        .copy_in(&format!("replaced_blocks ({COLUMNS}, replaced_by)"))
+        .copy_in(&format!("replaced_blocks ({COLUMNS})"))
         .await
 }
 
 pub(crate) async fn copy(copy: &mut CopyIn<'_>, list: (&str, &str), blocks: &[Past]) -> Result<()> {
     for block in blocks {
-        copy_row(
-            copy,
-            &encode(list, &block.events, 0),
-            &[&shortened(&block.until, 0)],
-        );
+        copy_row(copy, list, block)?;
     }
     copy.flush().await
 }
