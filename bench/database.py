@@ -56,7 +56,8 @@ def empty_database(binary: str) -> Iterator[Database]:
         if user:
             shutil.chown(folder, user)
         control("initdb", "-o", "--username sheetloom --encoding UTF8 --locale C")
-        control("start", "--log", f"{folder}/log", "-o", f"-h '' -k {folder}")
+        # Loads follow within seconds here, and a vacuum frees nothing that a running analysis sees.
+        control("start", "--log", f"{folder}/log", "-o", f"-h '' -k {folder} -c autovacuum=off")
         try:
             yield Database(binary, f"postgresql://sheetloom@localhost/postgres?host={folder}")
         finally:

@@ -25,16 +25,22 @@ async fn blocks_hold_512_events_and_nothing_that_can_be_derived() {
 }
 
 #[tokio::test]
-async fn a_revision_rewrites_one_block_and_keeps_one_value() {
+async fn a_revision_updates_one_block_and_keeps_one_value() {
     let fixture = Fixture::new().await;
     fixture.load(&loader(), days(0..1100)).await;
-    let before = blocks(&fixture, "id").await;
+    let before = blocks(&fixture, "id, xmin").await;
+    let ids = blocks(&fixture, "id").await;
     let revised = days(0..1100).replace(",600.5", ",0.25");
     let report = fixture.load(&loader(), revised).await;
     assert_eq!(changes(&report), [0, 1, 1099, 0]);
-    let after = blocks(&fixture, "id").await;
+    let after = blocks(&fixture, "id, xmin").await;
     let kept: Vec<_> = after.iter().map(|id| before.contains(id)).collect();
     assert_eq!(kept, [true, false, true]);
+    assert_eq!(blocks(&fixture, "id").await, ids);
+    assert_eq!(
+        fixture.values("value, load").await[599..602],
+        ["599.5|1", "0.25|2", "601.5|1"]
+    );
     let replaced = fixture.replaced_prices().await;
     assert_eq!(replaced, ["APPLE|D20210823|600.5|C602|1|2"]);
 }

@@ -8,6 +8,7 @@ use engine::events::{Events, Field, Timeline, Values};
 use foldhash::HashMap;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder};
 
+use super::revising;
 use super::rewrite::Rewrite;
 use crate::copy::{Binary, CopyIn};
 use crate::entities::block::{Column, Entity, Model};
@@ -78,12 +79,22 @@ pub(super) async fn write(
     rewrites: &[Rewrite<'_>],
     load: i32,
 ) -> Result<()> {
-    let touched = || rewrites.iter().filter(|own| !own.removed.is_empty());
-    if touched().next().is_some() {
-        let records: Vec<_> = touched().map(|own| own.record.to_owned()).collect();
-        let ids: Vec<_> = touched()
-            .flat_map(|own| own.removed.iter().copied())
-            .collect();
+    let (mut rows, mut revised, mut removed) = (Vec::new(), Vec::new(), Vec::new());
+    let (adding, replacing): (Vec<_>, Vec<_>) =
+        rewrites.iter().partition(|own| own.removed.is_empty());
+    for rewrite in replacing {
+        let mut going = rewrite.removed.clone();
+        for row in rows_of(rewrite, load) {
+            match going.iter().position(|own| revising::is_enough(own, &row)) {
+                Some(at) => revised.push((going.swap_remove(at).id, row)),
+                None => rows.push(row),
+            }
+        }
+        removed.extend(going.iter().map(|own| (rewrite.record.to_owned(), own.id)));
+    }
+    revising::write(transaction, revised).await?;
+    if !removed.is_empty() {
+        let (records, ids): (Vec<_>, Vec<_>) = removed.into_iter().unzip();
         let removed = Entity::delete_many()
             .filter(Column::Record.eq_any(records))
             .filter(Column::Id.eq_any(ids));
@@ -92,14 +103,23 @@ pub(super) async fn write(
     let mut copy = transaction
         .copy_in(&format!("event_blocks ({COLUMNS})"))
         .await?;
-    for rewrite in rewrites {
-        for block in 0..rewrite.block_count() {
-            let list = (rewrite.record, rewrite.list);
-            copy_row(&mut copy, &encode(list, &rewrite.block(block), load));
+    for row in rows {
+        copy_row(&mut copy, &row);
+        copy.flush().await?;
+    }
+    // These are encoded one by one, while Postgres takes in those before.
+    for rewrite in adding {
+        for row in rows_of(rewrite, load) {
+            copy_row(&mut copy, &row);
             copy.flush().await?;
         }
     }
     copy.finish().await
+}
+
+fn rows_of(rewrite: &Rewrite<'_>, load: i32) -> impl Iterator<Item = Model> {
+    let list = (rewrite.record, rewrite.list);
+    (0..rewrite.block_count()).map(move |block| encode(list, &rewrite.block(block), load))
 }
 
 pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model) {

@@ -12,6 +12,7 @@ mod packing;
 pub mod reading;
 pub(crate) mod records;
 pub(crate) mod replaced;
+mod revising;
 mod rewrite;
 
 use engine::compare::{Difference, Fate};

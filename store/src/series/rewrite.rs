@@ -7,6 +7,7 @@ use engine::compare::Fate;
 use engine::events::{BLOCK, Events};
 
 use super::ListChange;
+use super::blocks::StoredBlock;
 
 /// A last block this short takes new events; a longer one is left alone, and a new one begun.
 /// A daily load then rewrites a few events of each record, and not hundreds.
@@ -18,8 +19,8 @@ type Pick = (Option<usize>, usize);
 pub(super) struct Rewrite<'a> {
     pub record: &'a str,
     pub list: &'a str,
-    /// The ids of the blocks that go.
-    pub removed: Vec<i64>,
+    /// The blocks that go.
+    pub removed: Vec<&'a StoredBlock>,
     change: &'a ListChange<'a>,
     /// The events of each block that comes.
     blocks: Vec<Vec<Pick>>,
@@ -119,8 +120,8 @@ impl<'a> Rewrite<'a> {
         if !blocks.is_empty() {
             picks.sort_by_key(|(block, at)| self.source(*block).time(*at));
         }
-        self.removed
-            .extend(blocks.iter().map(|at| self.change.stored.blocks[*at].id));
+        let stored = &self.change.stored.blocks;
+        self.removed.extend(blocks.iter().map(|at| &stored[*at]));
         self.blocks
             .extend(picks.chunks(BLOCK).map(<[Pick]>::to_vec));
     }
