@@ -122,6 +122,13 @@ CREATE TABLE holdings (
     PRIMARY KEY (load, part)
 );
 
+-- The loader before and after each renaming. An undo or purge of an earlier load renames again.
+CREATE TABLE renamings (
+    load integer PRIMARY KEY REFERENCES loads DEFERRABLE INITIALLY DEFERRED,
+    format smallint NOT NULL,
+    templates jsonb NOT NULL
+);
+
 -- A load is watched and stopped through any server. Nothing here need outlive a crash.
 CREATE UNLOGGED TABLE tickets (
     owner text NOT NULL,

@@ -5,7 +5,7 @@ use engine::catalog::Basis;
 use engine::changes::{Filter, Kind, Sink, Subject};
 use engine::definition::Definition;
 use engine::history::{Chosen, LoadKind};
-use engine::plan::{LeftBehind, Renamer};
+use engine::plan::{LeftBehind, Renamer, Templates};
 use engine::report::Report;
 use engine::wording::count;
 use store::history::{self, Editing};
@@ -145,7 +145,11 @@ impl Service {
             self.with_needs(actor, &saved.definition).await?,
             self.with_needs(actor, edited).await?,
         ];
-        let renamer = Renamer::new(loaders.each_ref(), saved.sample.as_ref());
+        let vocabulary = saved.sample.map(|own| own.vocabulary);
+        let renamer = Renamer::new(Templates {
+            loaders,
+            vocabulary,
+        });
         Ok(renamer.filter(|_| edited.has_other_ids_than(&saved.definition)))
     }
 }

@@ -15,6 +15,7 @@ mod history;
 mod load;
 mod loaders;
 mod loads;
+mod mixed_units;
 mod operating;
 mod preview;
 mod records;

@@ -1,16 +1,16 @@
 //! Taking a load back: by an undo, which is a new load, or for good by a purge.
 
 use engine::access::Role;
-use engine::catalog::{Basis, LoadDetail};
+use engine::catalog::{Basis, LoadDetail, LoadSummary};
 use engine::changes::Sink;
 use engine::history::LoadKind;
-use engine::notes::NoteCode;
 use engine::report::Report;
 use store::history::{self, Editing};
 use store::loaders::Version;
 use store::loads::{self, Cause, NewLoad};
 use store::{Transaction, loaders, versions};
 
+use crate::mixed_units::check_units;
 use crate::{Actor, Error, Result, Service};
 
 pub(crate) fn refusal<T>(message: impl Into<String>) -> Result<T> {
@@ -22,15 +22,38 @@ async fn find(transaction: &Transaction, actor: &Actor, number: i32) -> Result<L
     found.ok_or_else(|| Error::Missing(format!("load {number}")))
 }
 
-/// The renamings that hold copies of a load's values. All must be undone before it is.
-async fn undone_renamings(transaction: &Transaction, number: i32) -> Result<Vec<i32>> {
-    let later = history::later_renamings(transaction, number).await?;
-    match later.iter().rev().find(|own| own.1) {
-        Some((renaming, _)) => refusal(format!(
-            "Load {renaming} has renamed what load {number} held. Undo it first."
+/// Renamings are undone from the last one back, since each made its ids of those before it.
+async fn check_last_renaming(transaction: &Transaction, number: i32) -> Result<()> {
+    match history::later_renamings(transaction, number).await?.last() {
+        Some(renaming) => refusal(format!(
+            "Load {renaming} has renamed again what load {number} renamed. Undo it first."
         )),
-        None => Ok(later.into_iter().map(|own| own.0).collect()),
+        None => Ok(()),
     }
+}
+
+/// A purge must be able to follow each renaming, and leaves the current data as an undo would.
+async fn check_purge(
+    transaction: &mut Transaction,
+    actor: &Actor,
+    load: &LoadSummary,
+) -> Result<()> {
+    let (number, horizon) = (load.number, history::horizon(transaction).await?);
+    let renamings = history::later_renamings(transaction, number).await?;
+    if let Some(renaming) = renamings.first().filter(|own| **own <= horizon) {
+        return refusal(format!(
+            "Load {renaming} has renamed what load {number} held, and the retention setting has \
+             let go of the history that says which values those are."
+        ));
+    }
+    if load.undone_by.is_some() || number <= horizon {
+        return Ok(());
+    }
+    let sink: &mut Sink<'_> = &mut |_| {};
+    let mut editing = Editing::start(transaction, &actor.sight, false, sink).await?;
+    editing.replay(LoadKind::Undo, number, None).await?;
+    let changes = editing.finish().1.changes;
+    check_units(transaction, (LoadKind::Undo, number), changes).await
 }
 
 /// What undoing a load comes to: the undo or the redo of the load that it stands for.
@@ -57,8 +80,10 @@ async fn reversal(
         return refusal(format!("Load {by} has undone load {number} already."));
     }
     crate::history::check_kept(transaction, target - 1).await?;
-    undone_renamings(transaction, target).await?;
     let is_renaming = find(transaction, actor, target).await?.summary.kind == LoadKind::Renaming;
+    if is_renaming {
+        check_last_renaming(transaction, target).await?;
+    }
     if is_renaming
         && load.kind == LoadKind::Undo
         && !loads::is_last_of_loader(transaction, number).await?
@@ -76,29 +101,6 @@ async fn reversal(
         },
         target,
     ))
-}
-
-/// Values must not go back to an old unit beside later ones in the new.
-async fn check_units(
-    transaction: &Transaction,
-    actor: &Actor,
-    target: i32,
-    undo: &Report,
-) -> Result<()> {
-    let load = find(transaction, actor, target).await?.summary;
-    let is_of_units = |code| matches!(code, NoteCode::UnitChanged | NoteCode::SeriesRescaled);
-    let changed_units = load.report.checks().any(|own| is_of_units(own.code));
-    if changed_units
-        && undo.changes.revised > 0
-        && loads::has_later_file(transaction, target).await?
-    {
-        return refusal(format!(
-            "Load {target} changed a unit or a scale, so this would mix two in one series. Undo \
-             the later loads of {} first.",
-            load.loader_code
-        ));
-    }
-    Ok(())
 }
 
 /// A loader's ids go back and forth with its renaming, unless they have been edited again.
@@ -184,7 +186,7 @@ impl Service {
         let mut editing = Editing::start(&mut transaction, &actor.sight, false, sink).await?;
         editing.replay(kind, target, only).await?;
         let (_, report, digest) = editing.finish();
-        check_units(&transaction, actor, target, &report).await?;
+        check_units(&transaction, (kind, target), report.changes).await?;
         transaction.commit().await?;
         Ok((report, digest))
     }
@@ -199,7 +201,7 @@ impl Service {
         let mut editing = Editing::start(&mut transaction, &actor.sight, true, sink).await?;
         editing.replay(kind, target, None).await?;
         let (number, report, digest) = editing.finish();
-        check_units(&transaction, actor, target, &report).await?;
+        check_units(&transaction, (kind, target), report.changes).await?;
         if seen.is_some_and(|own| own != digest) {
             return Err(Error::Outdated);
         }
@@ -224,8 +226,8 @@ impl Service {
                 "Load {number} has no file or values of its own to purge."
             ));
         }
-        let gone = [vec![number], undone_renamings(&transaction, number).await?].concat();
-        history::purge(&mut transaction, &gone).await?;
+        check_purge(&mut transaction, actor, &load).await?;
+        history::purge(&mut transaction, number).await?;
         actor
             .commit(transaction, &format!("Purged load {number}"))
             .await?;

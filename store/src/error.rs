@@ -41,6 +41,8 @@ pub enum Error {
         "This reaches the record {0}, which belongs to a restricted loader. Ask an administrator."
     )]
     HiddenHistory(String),
+    #[error(transparent)]
+    Unrenamable(#[from] engine::history::Unrenamable),
     #[error("The database has a role {0} that Sheetloom did not make. Choose another name.")]
     RoleTaken(String),
     #[error("The database is not empty, so nothing was restored. Restore into a new one.")]

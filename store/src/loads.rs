@@ -160,17 +160,6 @@ pub async fn moment(
     })
 }
 
-/// Whether its loader has loaded a later file that still counts.
-pub async fn has_later_file(transaction: &Transaction, number: i32) -> Result<bool> {
-    let later = "SELECT FROM loads WHERE number > $1 AND kind = 'file' \
-                 AND undone_by IS NULL AND NOT is_purged \
-                 AND loader = (SELECT loader FROM loads WHERE number = $1)";
-    Ok(!transaction
-        .rows(later, vec![number.into()])
-        .await?
-        .is_empty())
-}
-
 pub async fn is_last_of_loader(transaction: &Transaction, number: i32) -> Result<bool> {
     let later = "SELECT FROM loads WHERE number > $1 \
                  AND loader = (SELECT loader FROM loads WHERE number = $1)";

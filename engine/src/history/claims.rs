@@ -20,6 +20,14 @@ pub struct Claim {
     /// Whether it removed the record, with all its events.
     #[serde(skip_serializing_if = "is_default")]
     pub is_removed: bool,
+    /// The single events that it removed, in order. They are digests, since a purge of the file
+    /// that brought an event leaves this claim, and must not leave the event's id.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<u64>,
+    /// The record that it renamed to this one, which is the same where only lists or events got
+    /// other ids.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
     /// Its position in [`Claims::aspects`], from 1.
     #[serde(skip_serializing_if = "is_default")]
     shape: usize,
@@ -53,6 +61,21 @@ impl Claim {
         }
     }
 
+    /// Whether it renamed lists or events of a record that kept its id.
+    pub fn is_in_place(&self) -> bool {
+        self.from.as_ref() == Some(&self.record)
+    }
+
+    pub(super) fn set_removed<'a>(&mut self, events: impl Iterator<Item = (&'a str, At<'a>)>) {
+        self.removed = events.map(|(list, event)| digest(list, event)).collect();
+        self.removed.sort_unstable();
+    }
+
+    pub(super) fn removes(&self, list: &str, event: At<'_>) -> bool {
+        self.is_removed
+            || !self.removed.is_empty() && self.removed.binary_search(&digest(list, event)).is_ok()
+    }
+
     pub fn holds(&self, list: &str, (events, at): At<'_>) -> bool {
         let time = events.time(at);
         self.lists.iter().filter(|own| own.list == list).any(|own| {
@@ -65,6 +88,14 @@ impl Claim {
                         .is_err())
         })
     }
+}
+
+/// FNV-1a of an event's list and id. It is stored, so it cannot be a hash that changes by release.
+fn digest(list: &str, (events, at): At<'_>) -> u64 {
+    let name = format!("{list}:{}", events.id(at));
+    name.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
+    })
 }
 
 impl HeldList {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Claim, NEVER, Replay};
+use super::NEVER;
+use super::rebuilt::Lasting;
+use super::replaying::Arrived;
 use crate::changes::{Change, Kind, Sink, What};
 use crate::compare::agree;
 use crate::events::{At, BLOCK, Events};
@@ -18,14 +20,16 @@ pub struct Past {
 #[derive(Default)]
 pub struct ListHistory {
     pub name: String,
-    pub blocks: Vec<Past>,
+    /// The stored ones, and then one for each of `arrived`.
+    pub(super) blocks: Vec<Past>,
+    pub(super) arrived: Vec<Arrived>,
 }
 
 /// An event as it stood from one load up to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Version {
-    block: usize,
-    at: usize,
+    pub(super) block: usize,
+    pub(super) at: usize,
     /// The load whose file it is from.
     pub origin: i32,
     pub since: i32,
@@ -48,20 +52,53 @@ impl Past {
     }
 }
 
-fn as_of(thread: &[Version], load: i32) -> Option<Version> {
-    thread
-        .iter()
-        .rev()
-        .find(|own| own.since <= load && load < own.until)
-        .copied()
+impl Lasting for Version {
+    fn until(&mut self) -> &mut i32 {
+        &mut self.until
+    }
+}
+
+/// The versions of one event.
+#[derive(Clone, Copy)]
+pub(super) struct Thread<'a> {
+    /// The earliest first.
+    pub stored: &'a [Version],
+    /// What renamings bring under its id, once they are worked out again.
+    pub arriving: &'a [Version],
+}
+
+impl Thread<'_> {
+    pub fn as_of(self, load: i32) -> Option<Version> {
+        let mut versions = self.stored.iter().rev().copied();
+        versions.find(|own| own.since <= load && load < own.until)
+    }
 }
 
 impl ListHistory {
+    pub fn new(name: String, blocks: Vec<Past>) -> Self {
+        Self {
+            name,
+            blocks,
+            arrived: Vec::new(),
+        }
+    }
+
     pub fn event(&self, version: Version) -> At<'_> {
         (&self.blocks[version.block].events, version.at)
     }
 
     pub fn versions(&self) -> impl Iterator<Item = Version> {
+        self.all_versions()
+            .filter(|own| self.arrived(*own).is_none())
+    }
+
+    /// How a version came, unless it is a stored one.
+    pub(super) fn arrived(&self, version: Version) -> Option<&Arrived> {
+        let stored = self.blocks.len() - self.arrived.len();
+        self.arrived.get(version.block.checked_sub(stored)?)
+    }
+
+    fn all_versions(&self) -> impl Iterator<Item = Version> {
         self.blocks
             .iter()
             .enumerate()
@@ -80,18 +117,21 @@ impl ListHistory {
             })
     }
 
-    /// Calls `visit` with the versions of each event, the earliest first.
-    pub fn each_thread(&self, mut visit: impl FnMut(&[Version])) {
+    pub(super) fn each_thread(&self, mut visit: impl FnMut(Thread<'_>)) {
         let mut all: Vec<_> = self
-            .versions()
+            .all_versions()
             .map(|own| (self.event(own).0.id(own.at), own))
             .collect();
-        all.sort_by(|one, other| (&one.0, one.1.since).cmp(&(&other.0, other.1.since)));
+        let is_stored = |own: &Version| self.arrived(*own).is_none();
+        let order = |own: &Version| (!is_stored(own), own.since);
+        all.sort_by(|one, other| (&one.0, order(&one.1)).cmp(&(&other.0, order(&other.1))));
         let versions: Vec<_> = all.iter().map(|own| own.1).collect();
-        let mut start = 0;
-        for thread in all.chunk_by(|one, other| one.0 == other.0) {
-            visit(&versions[start..start + thread.len()]);
-            start += thread.len();
+        let mut rest = versions.as_slice();
+        for alike in all.chunk_by(|one, other| one.0 == other.0) {
+            let (own, later) = rest.split_at(alike.len());
+            let (stored, arriving) = own.split_at(own.partition_point(is_stored));
+            visit(Thread { stored, arriving });
+            rest = later;
         }
     }
 
@@ -186,21 +226,25 @@ impl ListHistory {
 
     pub fn tell_changes(&self, record: &str, loads: [i32; 2], sink: &mut Sink<'_>) {
         self.each_thread(|thread| {
-            self.tell(record, None, loads.map(|own| as_of(thread, own)), sink)
+            self.tell(record, None, loads.map(|own| thread.as_of(own)), sink)
         });
     }
 
     /// Makes each event what `next` says of its versions, as the load `number`. With it may come
     /// the kind of change to tell, in place of what it seems.
-    fn change(
+    pub(super) fn change(
         &self,
         (record, number): (&str, i32),
         sink: &mut Sink<'_>,
-        next: impl Fn(&[Version], Option<Version>) -> (Option<Version>, Option<Kind>),
+        next: impl Fn(Thread<'_>, Option<Version>) -> (Option<Version>, Option<Kind>),
     ) -> Option<ListEdit> {
         let (mut versions, mut is_changed) = (Vec::new(), false);
         self.each_thread(|thread| {
-            let old = thread.last().copied().filter(|own| own.until == NEVER);
+            let old = thread
+                .stored
+                .last()
+                .copied()
+                .filter(|own| own.until == NEVER);
             let (new, kind) = next(thread, old);
             self.tell(record, kind, [old, new], sink);
             if self.is_same(old, new) {
@@ -221,7 +265,7 @@ impl ListHistory {
         is_changed.then(|| self.edit(versions))
     }
 
-    fn is_same(&self, one: Option<Version>, other: Option<Version>) -> bool {
+    pub(super) fn is_same(&self, one: Option<Version>, other: Option<Version>) -> bool {
         one == other
             || one.zip(other).is_some_and(|(one, other)| {
                 one.origin == other.origin && agree(self.event(one), self.event(other))
@@ -247,10 +291,8 @@ impl ListHistory {
         (record, number): (&str, i32),
         sink: &mut Sink<'_>,
     ) -> ListEdit {
-        let moved = Self {
-            name: list.to_owned(),
-            blocks: blocks.into_iter().map(Past::current).collect(),
-        };
+        let blocks = blocks.into_iter().map(Past::current).collect();
+        let moved = Self::new(list.to_owned(), blocks);
         moved
             .versions()
             .for_each(|own| moved.tell(record, None, [None, Some(own)], sink));
@@ -263,108 +305,5 @@ impl ListHistory {
                 })
                 .collect(),
         )
-    }
-
-    /// How a load left an event: `Some(None)` if it removed it, and `None` if it had no say.
-    fn said(
-        &self,
-        thread: &[Version],
-        (load, claim): &(i32, Claim),
-        replay: Replay<'_>,
-    ) -> Option<Option<Version>> {
-        match as_of(thread, replay.kept(*load)) {
-            _ if claim.is_removed => Some(None),
-            Some(own) => (own.origin <= *load && claim.holds(&self.name, self.event(own)))
-                .then_some(Some(own)),
-            None => thread.iter().any(|own| own.until == *load).then_some(None),
-        }
-    }
-
-    /// The last load that counts and had a say, with how it left the event.
-    fn replayed(&self, thread: &[Version], replay: Replay<'_>) -> Option<(i32, Option<Version>)> {
-        let mut claims = replay
-            .counted()
-            .take_while(|own| replay.kept(own.0) >= thread[0].since);
-        claims.find_map(|own| Some((own.0, self.said(thread, own, replay)?)))
-    }
-
-    /// Replays the events that the load `target` had a say in, once it is undone or redone.
-    pub fn replay(
-        &self,
-        load: (&str, i32),
-        target: i32,
-        replay: Replay<'_>,
-        sink: &mut Sink<'_>,
-    ) -> Option<ListEdit> {
-        let claim = replay.claims.iter().find(|own| own.0 == target)?;
-        self.change(load, sink, |thread, old| {
-            if self.said(thread, claim, replay).is_none() {
-                return (old, None);
-            }
-            let (by, new) = self.replayed(thread, replay).unwrap_or_default();
-            let is_kept =
-                by > target && new.is_some() && thread.iter().any(|own| own.since == target);
-            (new, is_kept.then_some(Kind::Kept))
-        })
-    }
-
-    /// The list as if the `gone` loads had never been. `steps` are the loads from the first of
-    /// them on, each with what counts after it. What other files held too is theirs from now on.
-    pub fn purge(&self, gone: &HashSet<i32>, steps: &[(i32, Replay<'_>)]) -> ListEdit {
-        let mut versions = Vec::new();
-        self.each_thread(|thread| {
-            let Some((first, last)) = steps.first().map(|own| own.0).zip(steps.last()) else {
-                return;
-            };
-            let mut rebuilt: Vec<_> = thread
-                .iter()
-                .copied()
-                .filter(|own| own.since < first && !gone.contains(&own.origin))
-                .collect();
-            rebuilt
-                .last_mut()
-                .filter(|own| own.until >= first)
-                .into_iter()
-                .for_each(|own| own.until = NEVER);
-            for &(number, replay) in steps {
-                // A load that only adds itself to those that count changes what it has a say in.
-                let added = replay
-                    .claims
-                    .first()
-                    .filter(|own| own.0 > first && replay.counting.contains(&own.0));
-                if added.is_some_and(|own| self.said(thread, own, replay).is_none()) {
-                    continue;
-                }
-                let new = self
-                    .replayed(thread, replay)
-                    .and_then(|own| own.1)
-                    .map(|own| {
-                        let held = |claim: &&(i32, Claim)| {
-                            !gone.contains(&claim.0)
-                                && self
-                                    .is_same(self.said(thread, claim, replay).flatten(), Some(own))
-                        };
-                        let heir = gone
-                            .contains(&own.origin)
-                            .then(|| last.1.claims.iter().rev().find(held))
-                            .flatten();
-                        Version {
-                            origin: heir.map_or(own.origin, |own| own.0),
-                            ..own
-                        }
-                    });
-                let old = rebuilt.last_mut().filter(|own| own.until == NEVER);
-                if !self.is_same(old.as_deref().copied(), new) {
-                    old.into_iter().for_each(|own| own.until = number);
-                    rebuilt.extend(new.map(|own| Version {
-                        since: number,
-                        until: NEVER,
-                        ..own
-                    }));
-                }
-            }
-            versions.extend(rebuilt);
-        });
-        self.edit(versions)
     }
 }

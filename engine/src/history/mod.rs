@@ -2,18 +2,26 @@
 //!
 //! One rule decides both: the data is what the loads that count would make, replayed in order.
 //! So each thing is as the last such load that held it left it. An undo or a redo changes which
-//! loads count, and a purge replays the past too.
+//! loads count, and a purge replays the past too. A renaming has no values of its own: it brings
+//! what the loads that count had made under the old ids.
 
 mod claims;
+mod family;
 mod list;
+mod rebuilt;
 mod record;
+mod replaying;
 mod shown;
 mod whole;
+
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::claims::{Claim, Claims, HeldList};
+use self::family::Arrival;
+pub use self::family::{Family, Lineage, Unrenamable};
 pub use self::list::{ListEdit, ListHistory, Past, Version};
 pub use self::record::{Aspect, RecordHistory, RecordVersion, Stated};
 pub use self::shown::{AsOf, Chosen, EventStep, FieldTrace, HeldLoad, Retention};
@@ -58,11 +66,13 @@ impl Ledger {
 
 /// Which loads count, and what they and the others claimed of one record.
 #[derive(Clone, Copy)]
-pub struct Replay<'a> {
-    pub counting: &'a HashSet<i32>,
+struct Replay<'a> {
+    counting: &'a HashSet<i32>,
     /// With their loads, the latest first.
-    pub claims: &'a [(i32, Claim)],
-    pub horizon: i32,
+    claims: &'a [(i32, Claim)],
+    /// What each renaming that counts brings to the record.
+    arrivals: &'a [Arc<Arrival>],
+    horizon: i32,
 }
 
 impl<'a> Replay<'a> {
@@ -70,6 +80,17 @@ impl<'a> Replay<'a> {
         self.claims
             .iter()
             .filter(|own| self.counting.contains(&own.0))
+    }
+
+    /// Whether a claim is of a renaming that is worked out again. One up to the horizon has lost
+    /// what it renamed, and stands as it was made.
+    fn renames(self, (load, claim): &(i32, Claim)) -> bool {
+        claim.from.is_some() && *load > self.horizon
+    }
+
+    fn arrival(self, renaming: i32) -> Option<&'a Arrival> {
+        let found = self.arrivals.iter().find(|own| own.renaming == renaming);
+        found.map(Arc::as_ref)
     }
 
     /// The load at which to look up how another left things. What it left and is still needed was

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use super::rebuilt::{Lasting, Rebuilt};
 use super::{Claim, NEVER, Replay};
 use crate::address::Place;
 use crate::changes::{Change, Kind, Sink, What};
@@ -41,6 +42,12 @@ pub struct RecordVersion {
     pub place: Place,
     pub since: i32,
     pub until: i32,
+}
+
+impl Lasting for RecordVersion {
+    fn until(&mut self) -> &mut i32 {
+        &mut self.until
+    }
 }
 
 /// The earliest first.
@@ -188,12 +195,20 @@ impl RecordHistory {
     }
 
     /// The record as the loads that count would leave it, from the load `number` on.
-    pub fn replayed(&self, replay: Replay<'_>, number: i32) -> Option<RecordVersion> {
+    pub(super) fn replayed(&self, replay: Replay<'_>, number: i32) -> Option<RecordVersion> {
         let mut said: Vec<(&[Aspect], &RecordVersion)> = Vec::new();
-        for (load, claim) in replay.counted().take_while(|own| !own.1.is_removed) {
-            let own = claim.aspects.as_deref().zip(self.as_of(replay.kept(*load)));
+        for counted @ (load, claim) in replay.counted().take_while(|own| !own.1.is_removed) {
+            let own = if replay.renames(counted) {
+                let state = replay.arrival(*load).and_then(|own| own.state.as_ref());
+                state.map(|(aspects, version)| (aspects.as_slice(), version))
+            } else {
+                claim.aspects.as_deref().zip(self.as_of(replay.kept(*load)))
+            };
             // Of loads that said the same things, the last one hides the others.
             said.extend(own.filter(|own| !said.iter().any(|later| later.0 == own.0)));
+            if claim.is_in_place() {
+                break;
+            }
         }
         let (mut stated, last) = (Stated::default(), said.first()?.1);
         said.iter()
@@ -215,10 +230,13 @@ impl RecordHistory {
 
     /// The same, less what only these loads said. At the horizon that would pass for the word of
     /// the earlier loads that they overwrote.
-    pub(super) fn without(&self, loads: &HashSet<i32>, steps: &[(i32, Replay<'_>)]) -> Self {
+    pub(super) fn without(
+        &self,
+        loads: &HashSet<i32>,
+        claims: &[(i32, Claim)],
+        horizon: i32,
+    ) -> Self {
         let mut versions = self.0.clone();
-        let claims = steps.last().map_or(&[][..], |own| own.1.claims);
-        let horizon = steps.first().map_or(0, |own| own.1.horizon);
         for version in versions
             .iter_mut()
             .filter(|own| (own.since..own.until).contains(&horizon))
@@ -248,29 +266,16 @@ impl RecordHistory {
     }
 
     /// Its states as if only the loads of these steps had counted, from the first step on.
-    pub fn purge(&self, steps: &[(i32, Replay<'_>)]) -> Vec<RecordVersion> {
+    pub(super) fn purge(&self, steps: &[(i32, Replay<'_>)]) -> Vec<RecordVersion> {
         let first = steps.first().map_or(NEVER, |own| own.0);
-        let mut rebuilt: Vec<_> = self
-            .0
-            .iter()
-            .filter(|own| own.since < first && first > steps[0].1.horizon)
-            .cloned()
-            .collect();
-        rebuilt
-            .last_mut()
-            .filter(|own| own.until >= first)
-            .into_iter()
-            .for_each(|own| own.until = NEVER);
+        let stays = |own: &&RecordVersion| own.since < first && first > steps[0].1.horizon;
+        let mut rebuilt = Rebuilt::before(first, self.0.iter().filter(stays).cloned());
         for &(number, replay) in steps {
-            let (old, new) = (
-                rebuilt.last_mut().filter(|own| own.until == NEVER),
-                self.replayed(replay, number),
-            );
-            if old.as_ref().map(|own| &own.stated) != new.as_ref().map(|own| &own.stated) {
-                old.into_iter().for_each(|own| own.until = number);
-                rebuilt.extend(new);
+            let new = self.replayed(replay, number);
+            if rebuilt.current().map(|own| &own.stated) != new.as_ref().map(|own| &own.stated) {
+                rebuilt.replace(number, new);
             }
         }
-        rebuilt
+        rebuilt.finish()
     }
 }

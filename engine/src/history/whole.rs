@@ -88,11 +88,17 @@ impl Whole {
             sink,
         );
         edit.claim.is_removed = is_whole;
+        let lists = edit.lists.iter().filter(|_| !is_whole);
+        edit.claim.set_removed(lists.flat_map(|own| {
+            let blocks = own.replaced.iter().map(|own| &own.events);
+            let events = blocks.flat_map(|events| (0..events.len()).map(move |at| (events, at)));
+            events.map(|event| (own.list.as_str(), event))
+        }));
         edit
     }
 
     /// Undoes or redoes the load `target`, as the load `number`.
-    pub fn replay(
+    pub(super) fn replay(
         &self,
         target: i32,
         replay: Replay<'_>,
@@ -106,17 +112,11 @@ impl Whole {
         self.edit(self.record.replayed(replay, number), lists.collect(), sink)
     }
 
-    /// All that stays of the record and of its past. `overwrote` are those of the loads that go
-    /// whose predecessors' values are no longer kept.
-    pub fn purge(
-        &self,
-        gone: &HashSet<i32>,
-        overwrote: &HashSet<i32>,
-        steps: &[(i32, Replay<'_>)],
-    ) -> RecordEdit {
+    /// All that stays of the record and of its past.
+    pub(super) fn purge(&self, gone: &HashSet<i32>, steps: &[(i32, Replay<'_>)]) -> RecordEdit {
         RecordEdit {
             claim: Claim::on(&self.id),
-            states: Some(self.record.without(overwrote, steps).purge(steps)),
+            states: Some(self.record.purge(steps)),
             lists: self
                 .lists
                 .iter()
@@ -154,7 +154,7 @@ impl Whole {
                 come.push(ListHistory::moved_in(&name, blocks, (&id, number), sink));
             }
         }
-        claim.aspects = Some(stated.aspects().into());
+        (claim.aspects, claim.from) = (Some(stated.aspects().into()), Some(self.id.clone()));
         let next = Some(RecordVersion {
             stated,
             since: number,

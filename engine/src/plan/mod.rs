@@ -13,7 +13,7 @@ mod setting;
 mod types;
 
 pub use self::known::KnownRecord;
-pub use self::new_ids::{LeftBehind, Renamed, Renamer};
+pub use self::new_ids::{LeftBehind, Renamed, Renamer, Templates};
 pub use self::recipe::Recipe;
 pub use self::sample::{Examples, Sample};
 pub use self::setting::Setting;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Recipe;
 use crate::definition::Definition;
 use crate::events::Events;
+use crate::extract::Vocabulary;
 use crate::history::Stated;
 
 /// What a change of ids would leave behind under the old ones.
@@ -19,7 +20,19 @@ pub struct LeftBehind {
     pub hindrance: Option<String>,
 }
 
-pub struct Renamer([Recipe; 2]);
+pub struct Renamer {
+    recipes: [Recipe; 2],
+    templates: Templates,
+}
+
+/// All that a renaming goes by. It is kept, since an undo of an earlier load renames again.
+#[derive(Serialize, Deserialize)]
+pub struct Templates {
+    /// The loader before and after, each with its set and types.
+    pub loaders: [Definition; 2],
+    /// That of the loader's last file.
+    pub vocabulary: Option<Vocabulary>,
+}
 
 /// A record under its new ids.
 pub struct Renamed {
@@ -45,13 +58,21 @@ impl Definition {
 }
 
 impl Renamer {
-    /// `None` where either loader has a mistake. `sample` is of the loader's last file.
-    pub fn new(loaders: [&Definition; 2], sample: Option<&super::Sample>) -> Option<Self> {
+    /// `None` where either loader has a mistake.
+    pub fn new(templates: Templates) -> Option<Self> {
         let compile = |own| {
-            let (recipe, mistakes) = Recipe::compile(own, sample.map(|own| &own.vocabulary));
+            let (recipe, mistakes) = Recipe::compile(own, templates.vocabulary.as_ref());
             mistakes.is_empty().then_some(recipe)
         };
-        Some(Self([compile(loaders[0])?, compile(loaders[1])?]))
+        let recipes = [
+            compile(&templates.loaders[0])?,
+            compile(&templates.loaders[1])?,
+        ];
+        Some(Self { recipes, templates })
+    }
+
+    pub fn templates(&self) -> &Templates {
+        &self.templates
     }
 
     /// What the old templates did not make keeps its id.
@@ -64,7 +85,7 @@ impl Renamer {
         stated: &Stated,
         lists: Vec<(String, Vec<Events>)>,
     ) -> Result<Renamed, String> {
-        let ([old, new], mut properties) = (&self.0, stated.properties.clone());
+        let ([old, new], mut properties) = (&self.recipes, stated.properties.clone());
         new.add_properties(&mut properties)?;
         let is_own = old
             .record_id(&stated.properties)

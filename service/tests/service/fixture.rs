@@ -52,6 +52,13 @@ pub fn loader_and(settings: &str) -> Definition {
     Definition::from_yaml(format!("{LOADER}{settings}").as_bytes()).unwrap()
 }
 
+/// The loader of prices, with these templates for the ids of records and events.
+pub fn with_ids(record: &str, event: &str) -> Definition {
+    let mut definition = loader();
+    (definition.records.id, definition.events.id) = (record.to_owned(), event.to_owned());
+    definition
+}
+
 pub fn coded(code: &str, definition: Definition) -> Definition {
     Definition {
         code: code.parse().unwrap(),
@@ -212,6 +219,22 @@ impl Fixture {
             foreseen
         );
         report
+    }
+
+    /// Why an undo is refused.
+    pub async fn refusal(&self, load: i32) -> String {
+        let undone = self.service.undo(&actor(), load, None).await;
+        undone.unwrap_err().to_string()
+    }
+
+    /// Gives what the saved loader has stored the ids of this one.
+    pub async fn rename(&self, edited: &Definition) -> Result<Report> {
+        let saved = self.service.loader(&actor(), &edited.code).await?;
+        Ok(self
+            .service
+            .rename(&actor(), edited, saved.version)
+            .await?
+            .0)
     }
 
     pub async fn save(&self, definition: &Definition, basis: Basis) -> Result<i32> {

@@ -58,6 +58,19 @@ async fn a_purge_leaves_no_trace_but_what_other_files_held_too() {
 }
 
 #[tokio::test]
+async fn a_removal_still_counts_when_the_value_that_it_removed_is_purged() {
+    let fixture = Fixture::new().await;
+    fixture.load(&loader(), january(&["Apple 1 1"])).await;
+    fixture.undo(1).await;
+    fixture.load(&loader(), january(&["Apple 2 2"])).await;
+    let first = [chosen("APPLE", 1)];
+    fixture.service.remove(&actor(), &first).await.unwrap();
+    fixture.service.purge(&actor(), 3).await.unwrap();
+    fixture.undo(2).await;
+    assert_eq!(fixture.prices(None).await, ["APPLE 02 1"]);
+}
+
+#[tokio::test]
 async fn retention_lets_old_files_and_replaced_values_go_and_later_loads_still_undo() {
     let fixture = Fixture::new().await;
     for file in ["Apple 4242.25 1 1", "Apple 2 2", "Apple 3", "Apple - 4 4 4"] {

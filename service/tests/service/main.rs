@@ -18,6 +18,7 @@ mod loading;
 mod random_history;
 mod random_loads;
 mod records;
+mod renamed;
 mod series;
 mod sets;
 mod transactions;

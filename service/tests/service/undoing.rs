@@ -1,10 +1,10 @@
 //! Undoing, renaming, and looking back.
 
 use engine::changes::Subject;
-use engine::definition::{Calculated, Definition, PropertyKind};
+use engine::definition::{Calculated, PropertyKind};
 use engine::history::{AsOf, Chosen};
 
-use crate::fixture::{Fixture, actor, chosen, coded, january, loader, loader_and};
+use crate::fixture::{Fixture, actor, chosen, coded, january, loader, loader_and, with_ids};
 
 const RECORDS: &str =
     "SELECT record, name, properties, lists, series FROM current_records ORDER BY 1";
@@ -135,12 +135,6 @@ async fn the_past_is_read_by_time_and_a_value_shows_its_history_inputs_and_cell(
     assert_eq!(grid.rows[0].2[0].text, "3");
 }
 
-fn with_ids(record: &str, event: &str) -> Definition {
-    let mut definition = loader();
-    (definition.records.id, definition.events.id) = (record.to_owned(), event.to_owned());
-    definition
-}
-
 #[tokio::test]
 async fn edited_ids_say_what_they_leave_behind_and_rename_it_as_a_load() {
     let (fixture, file) = (Fixture::new().await, january(&["Apple 1 2", "Pear 3"]));
@@ -220,11 +214,6 @@ async fn edited_ids_say_what_they_leave_behind_and_rename_it_as_a_load() {
         [0, 0, 3, 0]
     );
 
-    let refusal = fixture.service.undo(&actor(), 1, None).await.unwrap_err();
-    assert_eq!(
-        refusal.to_string(),
-        "Load 2 has renamed what load 1 held. Undo it first."
-    );
     fixture.undo(3).await;
     fixture.undo(2).await;
     assert_eq!(fixture.export(None).await.unwrap(), before);
@@ -279,11 +268,9 @@ async fn an_undo_mixes_no_scales_and_a_removal_takes_no_record_for_a_half_named_
     for file in ["Apple 10 11", "Apple 10000 11000", "Apple - - 12000"] {
         fixture.load(&loader(), january(&[file])).await;
     }
-    let refusal = fixture.service.undo(&actor(), 2, None).await.unwrap_err();
-    assert!(
-        refusal.to_string().contains("would mix two in one series"),
-        "{refusal}"
-    );
+    assert_eq!(fixture.refusal(2).await, mixing(2, 3));
+    let purge = fixture.service.purge(&actor(), 2).await;
+    assert_eq!(purge.unwrap_err().to_string(), mixing(2, 3));
     let half = Chosen {
         event: String::new(),
         ..chosen("APPLE", 1)
@@ -292,4 +279,40 @@ async fn an_undo_mixes_no_scales_and_a_removal_takes_no_record_for_a_half_named_
     fixture.undo(3).await;
     fixture.undo(2).await;
     assert_eq!(fixture.prices(None).await, ["APPLE 01 10", "APPLE 02 11"]);
+}
+
+fn mixing(changed: i32, first: i32) -> String {
+    format!(
+        "Load {changed} changed a unit or a scale, so this would mix two in one series. Undo load \
+         {first} first."
+    )
+}
+
+#[tokio::test]
+async fn a_load_that_followed_an_undone_change_of_scale_mixes_none_either_way() {
+    let fixture = Fixture::new().await;
+    let rescaled = "Apple 10000 11000";
+    for file in ["Apple 10 11", rescaled, rescaled, "Apple - - 12000"] {
+        fixture.load(&loader(), january(&[file])).await;
+    }
+    assert_eq!(fixture.undo(2).await.changes.kept, 2);
+    assert_eq!(fixture.refusal(3).await, mixing(2, 4));
+    fixture.undo(4).await;
+    fixture.undo(3).await;
+    assert_eq!(fixture.refusal(6).await, mixing(2, 5));
+    fixture.undo(5).await;
+    fixture.undo(6).await;
+    assert_eq!(fixture.prices(None).await, fixture.prices(Some(4)).await);
+}
+
+#[tokio::test]
+async fn nothing_comes_back_in_the_scale_from_before_a_change() {
+    let fixture = Fixture::new().await;
+    fixture.load(&loader(), january(&["Apple 10 11 12"])).await;
+    let last = [chosen("APPLE", 3)];
+    fixture.service.remove(&actor(), &last).await.unwrap();
+    fixture
+        .load(&loader(), january(&["Apple 10000 11000"]))
+        .await;
+    assert_eq!(fixture.refusal(2).await, mixing(3, 3));
 }

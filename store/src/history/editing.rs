@@ -1,12 +1,13 @@
 //! Loads without a file: a removal, an undo or a redo.
 
 use engine::changes::{Change, Sink, Tally};
-use engine::history::{Chosen, LoadKind, RecordEdit, Replay};
+use engine::history::{Chosen, LoadKind, RecordEdit};
 use engine::report::Report;
 use foldhash::{HashMap, HashSet};
 use sea_orm::Value;
 
-use super::{Chunks, claims_on, ledger, records_of, seen, unfed};
+use super::families::Families;
+use super::{Chunks, ledger, seen};
 use crate::access::Sight;
 use crate::loaders::{LoaderId, Version};
 use crate::series::blocks::{COLUMNS, copy_row, encode};
@@ -91,8 +92,12 @@ impl<'a> Editing<'a> {
 
     /// Undoes or redoes a load, for all its records or `only` for one.
     pub async fn replay(&mut self, kind: LoadKind, target: i32, only: Option<&str>) -> Result<()> {
-        let mut ids = records_of(self.transaction, vec![target]).await?;
-        ids.retain(|own| only.is_none_or(|only| only == own));
+        let mut families = Families::of_loads(self.transaction, vec![target]).await?;
+        let mut ids = families.ids.clone();
+        if let Some(only) = only {
+            families.narrow_to(only);
+            ids.retain(|own| own == only);
+        }
         ids = seen(self.transaction, &Sight::default(), ids).await?;
         let seen = seen(self.transaction, self.sight, ids.clone()).await?;
         if let Some(hidden) = ids.iter().find(|own| seen.binary_search(own).is_err()) {
@@ -100,27 +105,18 @@ impl<'a> Editing<'a> {
         }
         let (mut ledger, number) = (ledger(self.transaction).await?, self.number);
         ledger.loads.push((number, kind, Some(target)));
-        let (counting, claims) = (
-            ledger.counting(number),
-            claims_on(self.transaction, &ids).await?,
-        );
+        let counting = ledger.counting(number);
         if self.saves {
             let counts = |own| counting.contains(&own);
-            let (loader, unfed) = unfed(self.transaction, target, (&ids, &claims), counts).await?;
-            records::set_feeding(self.transaction, loader, ids.clone(), true).await?;
+            let (loader, unfed) = families.unfed(self.transaction, target, counts).await?;
+            records::set_feeding(self.transaction, loader, families.ids.clone(), true).await?;
             records::set_feeding(self.transaction, loader, unfed, false).await?;
         }
-        let mut chunks = Chunks::new(ids);
-        while let Some(wholes) = chunks.next_wholes(self.transaction, 0).await? {
+        while let Some(some) = families.next(self.transaction).await? {
             let mut edits = Vec::new();
-            for whole in &wholes {
-                let claims = claims.get(&whole.id).map_or(&[][..], Vec::as_slice);
-                let replay = Replay {
-                    counting: &counting,
-                    claims,
-                    horizon: ledger.horizon,
-                };
-                edits.push(whole.replay(target, replay, number, &mut |own| self.tell(own)));
+            for family in some {
+                let tell: &mut Sink<'_> = &mut |own| self.tell(own);
+                edits.extend(family.replay((target, number), &counting, only, tell)?);
             }
             self.save(edits).await?;
         }
@@ -217,27 +213,24 @@ pub async fn feeder_of(transaction: &Transaction, chosen: &[Chosen]) -> Result<O
     rows.first().map(version).transpose()
 }
 
-/// The later loads that renamed this load's records, or what they became, each with whether it
-/// still counts. They hold copies of its values.
-pub async fn later_renamings(transaction: &Transaction, load: i32) -> Result<Vec<(i32, bool)>> {
-    let later = "SELECT number, undone_by IS NULL FROM loads \
-                 WHERE number > $1 AND kind = 'renaming' AND NOT is_purged ORDER BY number";
-    let (mut found, mut ids) = (Vec::new(), None);
-    for row in transaction.rows(later, vec![load.into()]).await? {
-        let number = row.try_get_by_index(0)?;
-        let mut reached: HashSet<_> = match ids.take() {
-            Some(ids) => ids,
-            None => records_of(transaction, vec![load])
-                .await?
-                .into_iter()
-                .collect(),
-        };
-        let renamed = records_of(transaction, vec![number]).await?;
-        if renamed.iter().any(|own| reached.contains(own)) {
-            found.push((number, row.try_get_by_index(1)?));
-            reached.extend(renamed);
-        }
-        ids = Some(reached);
-    }
-    Ok(found)
+pub struct LoadedFile {
+    pub number: i32,
+    pub undone_by: Option<i32>,
+    pub report: Report,
+}
+
+/// The files of this load's loader that are not purged, in order.
+pub async fn files_beside(transaction: &Transaction, load: i32) -> Result<Vec<LoadedFile>> {
+    let files = "SELECT number, undone_by, report FROM loads \
+                 WHERE kind = 'file' AND NOT is_purged \
+                 AND loader = (SELECT loader FROM loads WHERE number = $1) ORDER BY number";
+    let file = |row: &sea_orm::QueryResult| {
+        Ok(LoadedFile {
+            number: row.try_get_by_index(0)?,
+            undone_by: row.try_get_by_index(1)?,
+            report: serde_json::from_value(row.try_get_by_index(2)?)?,
+        })
+    };
+    let rows = transaction.rows(files, vec![load.into()]).await?;
+    rows.iter().map(file).collect()
 }

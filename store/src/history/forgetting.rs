@@ -1,41 +1,41 @@
 //! The two ways in which stored history goes for good: a purge, and the retention setting.
 
-use engine::history::{ListHistory, NEVER, Replay, Retention};
+use engine::history::{Ledger, ListHistory, NEVER, Retention};
 use foldhash::HashSet;
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
-use sea_orm::{ActiveModelTrait, ConnectionTrait, EntityTrait, IntoActiveModel};
+use sea_orm::{ActiveModelTrait, ConnectionTrait, EntityTrait, IntoActiveModel, Value};
 
-use super::{Chunks, claims_on, editing, ledger, records_of, unfed};
+use super::families::Families;
+use super::{editing, ledger};
 use crate::entities::retention;
 use crate::series::{records, replaced};
-use crate::{Result, Transaction, files};
+use crate::{Error, Result, Transaction, files};
 
 /// These take the ids of the records that a purge reached.
-const AFTER_RECORDS: [&str; 3] = [
+const AFTER_RECORDS: [&str; 2] = [
     // A loader's sample is a record of its last file.
     "UPDATE loaders SET sample = NULL
     WHERE id IN (SELECT loader FROM feeds WHERE record = ANY ($1))",
     "DELETE FROM hand_properties AS own
     WHERE record = ANY ($1) AND NOT EXISTS (SELECT FROM records WHERE record = own.record)",
-    // A removal or an undo may name a record of which nothing else is left.
-    "UPDATE holdings SET claims = jsonb_set(claims, '{records}', (
+];
+/// A removal, an undo or a renaming may name a record of which nothing else is left.
+const DROP_CLAIMS: &str = "
+    UPDATE holdings SET claims = jsonb_set(claims, '{records}', (
         SELECT coalesce(jsonb_agg(claim), '[]')
         FROM jsonb_array_elements(claims -> 'records') AS claim
-        WHERE EXISTS (SELECT FROM records WHERE record = claim ->> 'record')
+        WHERE coalesce(claim ->> 'from', claim ->> 'record') NOT IN (SELECT unnest($1::text[]))
     ))
-    WHERE load IN (
-        SELECT number FROM loads
-        WHERE kind <> 'file' AND loader IN (SELECT loader FROM feeds WHERE record = ANY ($1))
-    )",
-];
+    WHERE cardinality($1) > 0 AND load IN (SELECT number FROM loads WHERE kind <> 'file')";
 /// The warnings of later loads can quote the values and records that they found stored.
 const DROP_QUOTES: &str = "
     UPDATE loads SET report = report || '{\"warnings\": []}'
     WHERE number > $2 AND loader IN (SELECT loader FROM feeds WHERE record = ANY ($1))";
 const DROP_FEEDS: &str = "DELETE FROM feeds WHERE record = ANY ($1) AND loader = $2";
 /// These take the numbers of the purged loads.
-const AFTER_LOADS: [&str; 3] = [
+const AFTER_LOADS: [&str; 4] = [
+    "DELETE FROM renamings WHERE load = ANY ($1)",
     "DELETE FROM holdings
     WHERE load IN (SELECT number FROM loads WHERE coalesce(target, number) = ANY ($1))",
     "DELETE FROM held_loads WHERE file IN (SELECT file FROM loads WHERE number = ANY ($1))",
@@ -44,82 +44,47 @@ const AFTER_LOADS: [&str; 3] = [
     WHERE coalesce(target, number) = ANY ($1)",
 ];
 
-/// Rewrites history as if these loads had never been. The first is the earliest.
-pub async fn purge(transaction: &mut Transaction, loads: &[i32]) -> Result<()> {
-    let (ids, ledger) = (
-        records_of(transaction, loads.to_vec()).await?,
-        ledger(transaction).await?,
-    );
-    let (gone, first): (HashSet<_>, _) = (
-        loads.iter().copied().collect(),
-        loads[0].max(ledger.horizon),
-    );
-    let overwrote = &gone & &ledger.counting(ledger.horizon);
-    let later = ledger
-        .loads
-        .iter()
-        .map(|own| own.0)
-        .filter(|own| *own >= first);
-    let countings: Vec<_> = later
-        .map(|own| (own, &ledger.counting(own) - &gone))
-        .collect();
-    let (claims, mut chunks) = (
-        claims_on(transaction, &ids).await?,
-        Chunks::new(ids.clone()),
-    );
-    while let Some(wholes) = chunks.next_wholes(transaction, 0).await? {
-        let mut edits = Vec::new();
-        for whole in &wholes {
-            let claims = claims.get(&whole.id).map_or(&[][..], Vec::as_slice);
-            let matters = |load: i32| {
-                load == first || claims.binary_search_by(|own| load.cmp(&own.0)).is_ok()
-            };
-            let steps = countings.iter().filter(|own| matters(own.0));
-            let steps = steps.map(|own| {
-                (
-                    own.0,
-                    Replay {
-                        counting: &own.1,
-                        claims: &claims[claims.partition_point(|claim| claim.0 > own.0)..],
-                        horizon: ledger.horizon,
-                    },
-                )
-            });
-            edits.push(whole.purge(&gone, &overwrote, &steps.collect::<Vec<_>>()));
+/// Rewrites history as if this load had never been. An undone renaming goes with it where the ids
+/// that it gave were made of what the load held.
+pub async fn purge(transaction: &mut Transaction, load: i32) -> Result<()> {
+    let ledger = ledger(transaction).await?;
+    let (mut loads, counting) = (vec![load], ledger.counting(NEVER));
+    transaction.execute_unprepared("SAVEPOINT purge").await?;
+    loop {
+        match purge_all(transaction, &loads, &ledger).await {
+            Err(Error::Unrenamable(own)) if !counting.contains(&own.renaming) => {
+                transaction.execute_unprepared("ROLLBACK TO purge").await?;
+                loads.push(own.renaming);
+            }
+            done => return done,
         }
-        let ids: Vec<_> = wholes.into_iter().map(|own| own.id).collect();
-        for table in ["records", "replaced_blocks"] {
-            transaction
-                .rows(
-                    &format!("DELETE FROM {table} WHERE record = ANY ($1)"),
-                    vec![ids.clone().into()],
-                )
-                .await?;
-        }
-        editing::write(transaction, &edits).await?;
     }
-    transaction
-        .rows(DROP_QUOTES, vec![ids.clone().into(), loads[0].into()])
-        .await?;
+}
+
+/// The first of these loads is the earliest.
+async fn purge_all(transaction: &mut Transaction, loads: &[i32], ledger: &Ledger) -> Result<()> {
+    let mut families = Families::of_loads(transaction, loads.to_vec()).await?;
+    let gone = loads.iter().copied().collect();
+    let with_past = rewrite(transaction, &mut families, &gone, ledger).await?;
+    let ids = || Value::from(families.ids.clone());
+    (transaction.rows(DROP_QUOTES, vec![ids(), loads[0].into()])).await?;
+    (transaction.rows(
+        DROP_CLAIMS,
+        vec![families.vanished(with_past, &gone).into()],
+    ))
+    .await?;
     let hashes = "SELECT file FROM loads WHERE number = ANY ($1) AND file IS NOT NULL";
     let hashes: Vec<String> = transaction
         .column(hashes, vec![loads.to_vec().into()])
         .await?;
     for statement in AFTER_RECORDS {
-        transaction
-            .rows(statement, vec![ids.clone().into()])
-            .await?;
+        transaction.rows(statement, vec![ids()]).await?;
     }
     let counting = &ledger.counting(NEVER) - &gone;
-    let (loader, idle) = unfed(transaction, loads[0], (&ids, &claims), |own| {
-        counting.contains(&own)
-    })
-    .await?;
+    let (counts, stays) = (|own| counting.contains(&own), |own| !gone.contains(&own));
+    let (loader, idle) = families.unfed(transaction, loads[0], counts).await?;
     records::set_feeding(transaction, loader, idle, false).await?;
-    let (_, never_fed) = unfed(transaction, loads[0], (&ids, &claims), |own| {
-        !gone.contains(&own)
-    })
-    .await?;
+    let (_, never_fed) = families.unfed(transaction, loads[0], stays).await?;
     transaction
         .rows(DROP_FEEDS, vec![never_fed.into(), loader.0.into()])
         .await?;
@@ -133,6 +98,37 @@ pub async fn purge(transaction: &mut Transaction, loads: &[i32]) -> Result<()> {
         Expr::cust_with_values("hash = ANY ($1)", [hashes]),
     )
     .await
+}
+
+/// Writes the records and their past without the `gone` loads. Gives those of which any is left.
+async fn rewrite(
+    transaction: &mut Transaction,
+    families: &mut Families,
+    gone: &HashSet<i32>,
+    ledger: &Ledger,
+) -> Result<HashSet<String>> {
+    let first = (gone.iter().min()).map_or(NEVER, |own| ledger.horizon.max(*own));
+    let overwrote = gone & &ledger.counting(ledger.horizon);
+    let later = ledger.loads.iter().filter(|own| own.0 >= first);
+    let countings: Vec<_> = later
+        .map(|own| (own.0, &ledger.counting(own.0) - gone))
+        .collect();
+    let mut with_past = HashSet::default();
+    while let Some(some) = families.next(transaction).await? {
+        let mut edits = Vec::new();
+        for family in some {
+            edits.extend(family.purge((gone, &overwrote), &countings)?);
+        }
+        let ids: Vec<_> = edits.iter().map(|own| own.claim.record.clone()).collect();
+        for table in ["records", "replaced_blocks"] {
+            let delete = format!("DELETE FROM {table} WHERE record = ANY ($1)");
+            transaction.rows(&delete, vec![ids.clone().into()]).await?;
+        }
+        editing::write(transaction, &edits).await?;
+        edits.retain(|own| own.states.as_ref().is_some_and(|own| !own.is_empty()));
+        with_past.extend(edits.into_iter().map(|own| own.claim.record));
+    }
+    Ok(with_past)
 }
 
 async fn row(connection: &impl ConnectionTrait) -> Result<retention::Model> {
@@ -203,7 +199,7 @@ pub async fn apply_retention(transaction: &mut Transaction) -> Result<()> {
     let mixed = replaced::query(transaction, mixed, vec![horizon.into()]).await?;
     let mut copy = replaced::start_copy(transaction).await?;
     for ((record, name), blocks) in mixed {
-        let list = ListHistory { name, blocks };
+        let list = ListHistory::new(name, blocks);
         let kept = list.pack(list.versions().filter(|own| own.until > horizon).collect());
         replaced::copy(&mut copy, (&record, &list.name), &kept).await?;
     }

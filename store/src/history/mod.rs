@@ -1,19 +1,20 @@
 //! Records with their past: reading it, and the loads that are made of it without a file.
 
 mod editing;
+mod families;
 mod forgetting;
 mod renaming;
 
 use engine::changes::{Change, Kind, Sink, What};
-use engine::history::{Claim, Ledger, ListHistory, Past, RecordHistory, Whole};
-use foldhash::{HashMap, HashSet};
+use engine::history::{Ledger, ListHistory, Past, RecordHistory, Whole};
+use foldhash::HashMap;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 
-pub use self::editing::{Editing, feeder_of, later_renamings};
+pub use self::editing::{Editing, LoadedFile, feeder_of, files_beside};
+pub use self::families::later_renamings;
 pub use self::forgetting::{apply_retention, horizon, purge, retention, set_retention};
 use crate::access::Sight;
 use crate::entities::{load, record};
-use crate::loaders::LoaderId;
 use crate::series::{BATCH_EVENTS, BATCH_RECORDS, blocks, holdings, records, replaced};
 use crate::{Result, Transaction, loads};
 
@@ -80,7 +81,7 @@ pub async fn wholes(transaction: &Transaction, ids: Vec<String>, since: i32) -> 
             .entry(record)
             .or_default()
             .1
-            .push(ListHistory { name, blocks });
+            .push(ListHistory::new(name, blocks));
     }
     let states = record::Entity::find().filter(record::Column::Record.eq_any(ids.clone()));
     for row in states
@@ -128,41 +129,6 @@ async fn records_of(transaction: &Transaction, loads: Vec<i32>) -> Result<Vec<St
         .collect();
     ids.sort();
     Ok(ids)
-}
-
-/// Every claim on these records, which are in order.
-async fn claims_on(transaction: &Transaction, ids: &[String]) -> Result<holdings::ByRecord> {
-    let feeding = "SELECT number FROM loads \
-                   WHERE loader IN (SELECT loader FROM feeds WHERE record = ANY ($1))";
-    let loads = transaction
-        .column(feeding, vec![ids.to_vec().into()])
-        .await?;
-    holdings::of_loads(transaction, loads, |id| {
-        ids.binary_search_by(|own| own.as_str().cmp(id)).is_ok()
-    })
-    .await
-}
-
-/// The loader of a load, and those of some records in which that loader has no say among the loads
-/// that are `counted`.
-async fn unfed(
-    transaction: &Transaction,
-    load: i32,
-    (ids, claims): (&[String], &holdings::ByRecord),
-    counted: impl Fn(i32) -> bool,
-) -> Result<(LoaderId, Vec<String>)> {
-    let version = loads::version(transaction, load).await?;
-    let loader = version.map_or(LoaderId(0), |own| own.loader);
-    let own: HashSet<_> = loads::of_loader(transaction, loader)
-        .await?
-        .0
-        .into_iter()
-        .collect();
-    let feeds = |(load, claim): &(i32, Claim)| {
-        claim.aspects.is_some() && own.contains(load) && counted(*load)
-    };
-    let is_unfed = |id: &&String| !claims.get(*id).into_iter().flatten().any(feeds);
-    Ok((loader, ids.iter().filter(is_unfed).cloned().collect()))
 }
 
 async fn ledger(transaction: &Transaction) -> Result<Ledger> {

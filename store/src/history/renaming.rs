@@ -1,6 +1,7 @@
 //! The load that gives stored records, lists and events the ids of edited templates.
 
 use engine::changes::{Change, Kind, What};
+use engine::definition::FORMAT_VERSION;
 use engine::history::{RecordEdit, Whole};
 use engine::plan::{LeftBehind, Renamer};
 use foldhash::HashSet;
@@ -12,6 +13,7 @@ use crate::loaders::LoaderId;
 use crate::series::{reading, records};
 
 const EXAMPLES: usize = 3;
+const KEEP_TEMPLATES: &str = "INSERT INTO renamings VALUES ($1, $2, $3)";
 const MOVED: &str =
     "WITH moved AS (SELECT * FROM unnest($1::text[], $2::text[]) AS own (old, new))";
 const CARRY_OVER: [&str; 3] = [
@@ -27,6 +29,11 @@ const CARRY_OVER: [&str; 3] = [
 impl Editing<'_> {
     /// Renames what a loader feeds. With a hindrance, the transaction must not be committed.
     pub async fn rename(&mut self, loader: LoaderId, renamer: &Renamer) -> Result<LeftBehind> {
+        if self.saves() {
+            let templates = serde_json::to_value(renamer.templates())?;
+            let values = vec![self.number.into(), FORMAT_VERSION.into(), templates.into()];
+            self.transaction.rows(KEEP_TEMPLATES, values).await?;
+        }
         let ids = reading::ids(self.transaction, &self.sight.within(Some(loader))).await?;
         let (mut chunks, mut left, mut taken) =
             (Chunks::new(ids), LeftBehind::default(), HashSet::default());
@@ -60,21 +67,19 @@ impl Editing<'_> {
             left.hindrance = left.hindrance.take().or(clash).or(shared);
             if left.hindrance.is_none() {
                 self.save(edits).await?;
-                for statement in CARRY_OVER
-                    .iter()
-                    .filter(|_| self.saves())
-                    .collect::<Vec<_>>()
-                {
-                    self.transaction
-                        .rows(
-                            &format!("{MOVED} {statement}"),
-                            vec![old.clone().into(), new.clone().into()],
-                        )
-                        .await?;
-                }
+                self.carry_over(old, new).await?;
             }
         }
         Ok(left)
+    }
+
+    async fn carry_over(&mut self, old: Vec<String>, new: Vec<String>) -> Result<()> {
+        for statement in if self.saves() { &CARRY_OVER[..] } else { &[] } {
+            let (statement, ids) = (format!("{MOVED} {statement}"), [&old, &new]);
+            let values = ids.map(|own| own.clone().into()).into();
+            self.transaction.rows(&statement, values).await?;
+        }
+        Ok(())
     }
 
     fn rename_one(

@@ -42,9 +42,9 @@ pub(crate) async fn of_loads(
         for row in transaction.rows(query, vec![some.to_vec().into()]).await? {
             let load = row.try_get_by_index(0)?;
             let claims: Claims = serde_json::from_str(&row.try_get_by_index::<String>(1)?)?;
-            for mut claim in claims.each().filter(|own| wanted(&own.record)) {
+            for claim in claims.each().filter(|own| wanted(&own.record)) {
                 by_record
-                    .entry(std::mem::take(&mut claim.record))
+                    .entry(claim.record.clone())
                     .or_default()
                     .push((load, claim));
             }

@@ -64,10 +64,7 @@ pub(super) async fn write(
             until: vec![load; events.len()],
             events,
         }));
-        let history = ListHistory {
-            name: list.1,
-            blocks,
-        };
+        let history = ListHistory::new(list.1, blocks);
         copy(
             &mut rows,
             (rewrite.record, rewrite.list),
