@@ -188,6 +188,15 @@ struct Reading {
 }
 
 impl Reading {
+    fn of(cells: &[&Written], role: Role, spelling: Spelling) -> Self {
+        let parts: Vec<_> = cells.iter().map(|own| own.parts(role, spelling)).collect();
+        Self {
+            spelling,
+            count: parts.iter().flatten().count(),
+            parts,
+        }
+    }
+
     fn differs(&self, other: &Self) -> bool {
         let mut pairs = self.parts.iter().zip(&other.parts);
         pairs.any(|(own, other)| own.is_some() && other.is_some() && own != other)
@@ -225,18 +234,7 @@ pub fn decide<'a>(
     let mut cells = line.clone();
     cells.retain(|cell| cell.needs_spelling());
     cells.dedup();
-    let read = |spelling| {
-        let parts: Vec<_> = cells
-            .iter()
-            .map(|cell| cell.parts(role, spelling))
-            .collect();
-        let count = parts.iter().flatten().count();
-        Reading {
-            spelling,
-            parts,
-            count,
-        }
-    };
+    let read = |spelling| Reading::of(&cells, role, spelling);
     let kept = saved.map(read);
     if kept.as_ref().map_or(0, |kept| kept.count) == cells.len() {
         return Decision::Decided(saved.unwrap_or_default());
@@ -261,15 +259,7 @@ pub fn decide<'a>(
         return Decision::Ask(vec![DayFirst, MonthFirst]);
     }
     best.retain(|reading| reading.count == most);
-    let distinct = |at: &usize| {
-        best[..*at]
-            .iter()
-            .all(|earlier| earlier.differs(&best[*at]))
-    };
-    let mut best: Vec<&Reading> = (0..best.len())
-        .filter(distinct)
-        .map(|at| &best[at])
-        .collect();
+    let mut best = distinct(&best);
     let spellings: Vec<_> = best.iter().map(|reading| reading.spelling).collect();
     if role == Role::Date && spellings == [Plain, MonthFirst] && may_be_days(&line, announced) {
         return Decision::Ask(spellings);
@@ -282,6 +272,13 @@ pub fn decide<'a>(
         ([only], _) => Decision::Decided(only.spelling),
         _ => Decision::Ask(best.iter().map(|reading| reading.spelling).collect()),
     }
+}
+
+/// The first of each set of readings that agree.
+fn distinct(readings: &[Reading]) -> Vec<&Reading> {
+    let is_new = |(at, own): &(usize, &Reading)| readings[..*at].iter().all(|it| it.differs(own));
+    let readings = readings.iter().enumerate().filter(is_new);
+    readings.map(|own| own.1).collect()
 }
 
 /// Drops the readings that fit the cells but not the way in which tables are made.

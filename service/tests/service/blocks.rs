@@ -2,11 +2,26 @@
 
 use std::ops::Range;
 
+use engine::definition::{Calculated, Definition};
+
 use crate::fixture::{Fixture, changes, day, loader, loader_with, prices};
 
 fn days(range: Range<u64>) -> String {
     let row = |number| format!("Apple,{},{number}.5", day(number));
     prices(&range.map(row).collect::<Vec<_>>())
+}
+
+/// The same loader, with two fields of which the second is a multiple of the first.
+fn converting(mut definition: Definition) -> Definition {
+    let fields = [
+        ("per_pound", "price * 0.45359237"),
+        ("in_yen", "per_pound * 157.3"),
+    ];
+    definition.events.calculated = Vec::from(fields.map(|(field, expression)| Calculated {
+        field: field.to_owned(),
+        expression: expression.to_owned(),
+    }));
+    definition
 }
 
 async fn blocks(fixture: &Fixture, columns: &str) -> Vec<String> {
@@ -75,7 +90,7 @@ async fn short_blocks_of_history_are_packed_and_lose_nothing() {
 }
 
 #[tokio::test]
-async fn history_takes_a_few_bytes_for_a_price() {
+async fn history_takes_a_few_bytes_for_a_price_and_its_multiples() {
     let (fixture, mut random) = (Fixture::new().await, fastrand::Rng::with_seed(1));
     for _ in 0..2 {
         let row = |number| {
@@ -87,23 +102,24 @@ async fn history_takes_a_few_bytes_for_a_price() {
             )
         };
         let file = prices(&(0..1000).map(row).collect::<Vec<_>>());
-        fixture.load(&loader(), file).await;
+        fixture.load(&converting(loader()), file).await;
     }
     let size = "SELECT sum(octet_length(packed))::float8 / sum(count) FROM replaced_blocks";
     let size: f64 = fixture.rows(size).await[0].parse().unwrap();
-    assert!(size < 3.0, "{size} bytes for each");
+    assert!(size < 3.5, "{size} bytes for each");
 }
 
 #[tokio::test]
 async fn history_gives_back_every_digit_text_and_gap() {
     let (fixture, mut random) = (Fixture::new().await, fastrand::Rng::with_seed(1));
-    let definition = loader_with(&[("Note", "field"), ("Crates", "field")]);
+    let definition = converting(loader_with(&[("Note", "field"), ("Crates", "field")]));
     let mut file = || {
         let row = |number| {
             let price = match number % 100 {
                 0 => 5e-300,
                 1 => -1.7e300,
                 2 => random.f64(),
+                3 => 0.0,
                 _ => f64::from(random.u16(..)) / 100.0,
             };
             let note = ["", "late", "7.5"][random.usize(..3)];

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use chrono::{Days, NaiveDate};
 use engine::catalog::Basis;
 use engine::definition::Definition;
-use engine::history::{AsOf, Chosen, NEVER};
+use engine::history::{AsOf, Chosen, NEVER, Retention};
 use engine::report::Report;
 use engine::series::SeriesValues;
 use sheetloom_service::export::{Format, Selection, Shape};
@@ -219,6 +219,17 @@ impl Fixture {
             foreseen
         );
         report
+    }
+
+    /// Has retention let go of what was replaced up to this load.
+    pub async fn keep_history_from(&self, load: i32) {
+        let age = "UPDATE loads SET loaded_at = now() - interval '40 days' WHERE number <=";
+        self.rows(&format!("{age} {load}")).await;
+        let month = Retention {
+            file_days: None,
+            history_days: Some(31),
+        };
+        self.service.set_retention(&actor(), month).await.unwrap();
     }
 
     /// Why an undo is refused.

@@ -143,18 +143,7 @@ async fn a_purge_reaches_a_later_removal_and_properties_whose_history_has_gone()
     fixture
         .load(&definition, file("secret\nSecret,2024-01-01,1,"))
         .await;
-    fixture
-        .rows("UPDATE loads SET loaded_at = now() - interval '40 days'")
-        .await;
-    let month = Retention {
-        file_days: None,
-        history_days: Some(31),
-    };
-    fixture
-        .service
-        .set_retention(&actor(), month)
-        .await
-        .unwrap();
+    fixture.keep_history_from(2).await;
     fixture
         .service
         .remove(&actor(), &[chosen("SECRET", 0), chosen("PEAR", 0)])

@@ -1,7 +1,6 @@
 //! Undoing and purging a load whose records a later load has renamed.
 
 use engine::definition::Definition;
-use engine::history::Retention;
 
 use crate::fixture::{
     Fixture, actor, changes, chosen, coded, january, loader, loader_with, with_ids,
@@ -153,24 +152,11 @@ async fn another_loader_feeds_the_renamed_record_once_its_load_is_brought_back()
 async fn a_purge_follows_a_renaming_only_while_retention_keeps_what_was_renamed() {
     let fixture = loaded(&[&["Apple 1 1"], &["Apple - - 2"], &["Apple - - - 3"]]).await;
     fixture.rename(&spanish()).await.unwrap();
-    let keep_from = async |load: i32| {
-        let age = "UPDATE loads SET loaded_at = now() - interval '40 days' WHERE number <=";
-        fixture.rows(&format!("{age} {load}")).await;
-        let month = Retention {
-            file_days: None,
-            history_days: Some(31),
-        };
-        fixture
-            .service
-            .set_retention(&actor(), month)
-            .await
-            .unwrap();
-    };
-    keep_from(3).await;
+    fixture.keep_history_from(3).await;
     fixture.service.purge(&actor(), 2).await.unwrap();
     let rest = ["ES_APPLE 01 1", "ES_APPLE 02 1", "ES_APPLE 04 3"];
     assert_eq!(fixture.prices(None).await, rest);
-    keep_from(4).await;
+    fixture.keep_history_from(4).await;
     let refusal = fixture.service.purge(&actor(), 3).await.unwrap_err();
     assert!(refusal.to_string().contains("retention"), "{refusal}");
     fixture.load(&spanish(), january(&["Apple 1.1"])).await;

@@ -2,6 +2,8 @@
 //!
 //! Postgres compresses bytes, and finds little to save in a column of floats. Pco compresses
 //! numbers: it finds the step of times and cells, and the few digits that most values have.
+//! A field that is a multiple of the one before it, as a converted unit is, is stored as the
+//! factor and the last bits in which each product differs.
 
 use std::sync::Arc;
 
@@ -20,6 +22,9 @@ use crate::{Error, Result};
 
 pub(super) const COLUMNS: &str = "record, list, count, first_replaced, last_replaced, zone, dsid, \
     id_pattern, ids, fields, texts, packed";
+
+/// By how many of the smallest steps a float may miss a product, since both are rounded.
+const ROUNDING: u64 = 8;
 
 #[derive(FromQueryResult)]
 struct Row {
@@ -84,16 +89,58 @@ fn pack(Past { events, until }: &Past) -> Result<Bytes> {
     ] {
         put(&mut packed, column)?;
     }
+    let mut before: &[f64] = &[];
     for Field { values, .. } in &events.fields {
         let cells: Vec<_> = values.places.iter().map(|own| own.0).collect();
-        put(
+        let numbers = unless_blank(&values.numbers, |own| own.is_nan());
+        put_numbers(
             &mut packed,
-            unless_blank(&values.numbers, |own| own.is_nan()),
+            numbers,
+            std::mem::replace(&mut before, numbers),
         )?;
         put(&mut packed, unless_blank(&cells, |own| *own == 0))?;
         packed.put_u32(narrow(texts_of(values).len()));
     }
     Ok(packed.into())
+}
+
+/// The bits of a product. Those of a NaN differ between processors, so one stands for all.
+fn product(number: f64, factor: f64) -> i64 {
+    let product = Some(number * factor).filter(|own| !own.is_nan());
+    product.unwrap_or(f64::NAN).to_bits().cast_signed()
+}
+
+/// The factor that makes these numbers of those `before`, and by what each misses its product.
+fn as_multiple(numbers: &[f64], before: &[f64]) -> Option<(f64, Vec<i64>)> {
+    let pairs = || numbers.iter().zip(before);
+    let mut factors = pairs().map(|(own, before)| own / before);
+    let factor = factors.find(|own| own.is_normal())?;
+    let miss = |(own, before): (&f64, &f64)| {
+        let miss = (own.to_bits().cast_signed()).wrapping_sub(product(*before, factor));
+        (miss.unsigned_abs() <= ROUNDING).then_some(miss)
+    };
+    Some((factor, pairs().map(miss).collect::<Option<_>>()?))
+}
+
+/// Adds a factor and the misses, or else 0 and the numbers.
+fn put_numbers(packed: &mut Vec<u8>, numbers: &[f64], before: &[f64]) -> Result<()> {
+    let multiple = as_multiple(numbers, before);
+    packed.put_f64(multiple.as_ref().map_or(0.0, |own| own.0));
+    match multiple {
+        Some((_, misses)) => put(packed, &misses),
+        None => put(packed, numbers),
+    }
+}
+
+fn take_numbers(packed: &mut &[u8], before: &[f64]) -> Option<Vec<f64>> {
+    let factor = packed.try_get_f64().ok()?;
+    if factor == 0.0 {
+        return take(packed);
+    }
+    let number = |(miss, before): (i64, &f64)| {
+        f64::from_bits(product(*before, factor).wrapping_add(miss).cast_unsigned())
+    };
+    Some(take(packed)?.into_iter().zip(before).map(number).collect())
 }
 
 /// Adds a column, after its length in bytes.
@@ -129,9 +176,10 @@ fn unpack(row: Row) -> Option<Past> {
     let packed = &mut row.packed.as_slice();
     let (times, offsets) = (take(packed)?, take(packed)?);
     let (loads, restored, until) = (take(packed)?, take(packed)?, take(packed)?);
-    let mut texts = row.texts.iter().flatten();
+    let (mut texts, mut before) = (row.texts.iter().flatten(), Vec::new());
     let field = |name| {
-        let numbers = take(packed)?;
+        let numbers = take_numbers(packed, &before)?;
+        before.clone_from(&numbers);
         let places = take(packed)?.into_iter().map(Place).collect();
         let own = texts.by_ref().take(packed.try_get_u32().ok()? as usize);
         let values = Arc::new(Values {
