@@ -28,9 +28,10 @@ events:
 RESTATED = ["nothing", "latest", "scattered"]
 # A vacuum can give back the end of a table, so the disk rises and falls from load to load.
 LAST_LOADS = 20
+TOTAL = "SELECT sum(value) FROM data.events"
 QUERIES = {
-    "SQL, all values": "SELECT sum(value) FROM data.events",
-    "SQL, one record": "SELECT sum(value) FROM data.events WHERE record = 'DAILY_P0001'",
+    "SQL, all values": [TOTAL],
+    "SQL, 100 records in turn": [f"{TOTAL} WHERE record = 'DAILY_P{at:04}'" for at in range(100)],
 }
 
 
@@ -76,10 +77,11 @@ def time_reads(database: Database, name: str) -> None:
     with timed(f"{name}, export"):
         database.run("export")
     with database.cursor() as cursor:
-        for title, query in QUERIES.items():
+        for title, queries in QUERIES.items():
             with timed(f"{name}, {title}"):
-                cursor.execute(query)
-                cursor.fetchall()
+                for query in queries:
+                    cursor.execute(query)
+                    cursor.fetchall()
 
 
 def measure(binary: str, name: str, contents: Iterator[str]) -> None:
