@@ -22,12 +22,13 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::{SsrMode, path};
 
 pub use crate::calls::Failure;
+pub use crate::calls::tables::SftpSite;
 use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
 pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, own_path, sign_in_path};
 use crate::pages::{
     Account, Audit, Data, Held, Home, Load, Loader, Loaders, Loads, Missing, People, Record, Sets,
-    Settings, SharedItem, SignIn, Types, Welcome,
+    Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
 };
 use crate::side_bar::SideBar;
 
@@ -82,6 +83,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/loaders/:code") view=Loader ssr=whole() />
                     <Route path=path!("/data") view=Data ssr=whole() />
                     <Route path=path!("/data/:id") view=Record ssr=whole() />
+                    <Route path=path!("/tables") view=Tables ssr=whole() />
+                    <Route path=path!("/tables/:name") view=Table ssr=whole() />
                     <Route path=path!("/loads") view=Loads ssr=whole() />
                     <Route path=path!("/loads/:number") view=Load ssr=whole() />
                     <Route path=path!("/held/:number") view=Held ssr=whole() />

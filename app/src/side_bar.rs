@@ -13,6 +13,7 @@ pub fn SideBar() -> impl IntoView {
             <A href="/" exact=true>{Icon::Upload.view()} "Home"</A>
             <A href="/loaders">{Icon::Sheet.view()} "Loaders"</A>
             <A href="/data">{Icon::Chart.view()} "Data"</A>
+            <A href="/tables">{Icon::Table.view()} "Tables"</A>
             <A href="/loads">{Icon::Clock.view()} "Loads"</A>
             <A href="/sets">{Icon::Layers.view()} "Series sets"</A>
             <A href="/types">{Icon::Tag.view()} "Types"</A>

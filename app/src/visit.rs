@@ -20,6 +20,7 @@ pub struct Site {
     pub url: String,
     /// The name of the OpenID Connect provider, if there is one.
     pub provider: Option<String>,
+    pub sftp: Option<crate::SftpSite>,
 }
 
 impl Visit {

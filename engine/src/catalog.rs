@@ -42,6 +42,10 @@ pub struct LoaderSummary {
     pub version: i32,
     pub loads: i64,
     pub last_load: Option<DateTime<Utc>>,
+    /// `series`, `table` or `source`.
+    pub makes: String,
+    /// The time by which a file was expected and has not come.
+    pub late_since: Option<DateTime<Utc>>,
     /// Whether only chosen people see it and its data.
     pub is_restricted: bool,
 }
@@ -143,6 +147,22 @@ pub struct Page<Item> {
 }
 
 impl<Item> Page<Item> {
+    /// The part of a whole list that a query asks for. With a cursor, it is in the order of `key`.
+    pub fn cut(items: Vec<Item>, query: &ListQuery, key: fn(&Item) -> &String) -> Self {
+        let (total, whole) = (items.len() as u64, |own: u64| {
+            usize::try_from(own).unwrap_or(usize::MAX)
+        });
+        let (after, skipped, limit) = match &query.cursor {
+            Some(cursor) => (cursor.after.as_ref(), 0, cursor.limit),
+            None => (None, u64::from(query.page) * PAGE_SIZE, PAGE_SIZE),
+        };
+        let following = items.into_iter().filter(|own| Some(key(own)) > after);
+        Self {
+            items: following.skip(whole(skipped)).take(whole(limit)).collect(),
+            total,
+        }
+    }
+
     /// Searches a short list whose highest number is first, from a cursor on. `about` gives an
     /// item's number and its text.
     pub fn of_numbered(
@@ -192,6 +212,19 @@ pub struct Progress {
     /// Both totals are 0 while the file is being read.
     pub all_records: usize,
     pub all_events: usize,
+    /// A load into tables counts the bytes of its file instead.
+    pub bytes: u64,
+    pub all_bytes: u64,
+}
+
+impl Progress {
+    /// How much is done, and of how much: events, or else bytes.
+    pub fn share(self) -> (u64, u64) {
+        (
+            self.events as u64 + self.bytes,
+            self.all_events as u64 + self.all_bytes,
+        )
+    }
 }
 
 /// How a load that was given a ticket stands.

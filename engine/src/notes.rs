@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::address::Place;
-use crate::definition::{Definition, is_default};
+use crate::definition::{Definition, Locale, is_default};
 use crate::numbers::Decimal;
 
 /// How many cells a note lists. It counts them all.
@@ -25,6 +25,9 @@ pub enum NoteCode {
     NoCalculatedValue,
     RecordNotSaved,
     UnusedNumbers,
+    RowsAround,
+    CellNotLoaded,
+    OutsideTables,
     // Warnings.
     NotARecord,
     RecordWithoutValues,
@@ -38,6 +41,8 @@ pub enum NoteCode {
     LayoutMoved,
     LikelyRename,
     TypeNotFilled,
+    TableChanges,
+    NoHeadings,
     // Warnings from checks, which a person is asked to confirm.
     LargeRestatement,
     Jump,
@@ -48,6 +53,12 @@ pub enum NoteCode {
     SeriesRescaled,
     OlderFileRevises,
     RuleBroken,
+    RowsGo,
+    NoRows,
+    ColumnsChanged,
+    LoadedBefore,
+    MayBeCutOff,
+    FileAwaited,
     // Problems, which stop a load.
     UnreadableFile,
     NoLayout,
@@ -63,6 +74,10 @@ pub enum NoteCode {
     WrongSetting,
     WrongType,
     NothingToLoad,
+    BadCell,
+    RaggedRow,
+    KeyTwice,
+    NoInput,
     LoadFailed,
     Held,
 }
@@ -152,6 +167,11 @@ pub enum Change {
     },
     Decimal(Decimal),
     YearStarts(u32),
+    /// A table loader's date format.
+    Dates(Locale),
+    TableDecimal(Decimal),
+    /// One more text that a table loader takes for no value.
+    Empty(String),
     Sheet {
         region: usize,
         sheet: String,
@@ -189,6 +209,9 @@ impl Change {
                 let column = layout.regions.get_mut(*region)?.columns.get_mut(*column)?;
                 (column.heading, column.name) = (heading.clone(), name.clone());
             }
+            Self::Dates(locale) => definition.table.as_mut()?.dates = Some(*locale),
+            Self::Empty(text) => definition.table.as_mut()?.empty.push(text.clone()),
+            Self::TableDecimal(decimal) => definition.table.as_mut()?.decimal = Some(*decimal),
             Self::Decimal(decimal) => layout.decimal = Some(*decimal),
             Self::YearStarts(month) => layout.year_starts = Some(*month),
             Self::Sheet { region, sheet } => layout.regions.get_mut(*region)?.sheet = sheet.clone(),
@@ -221,6 +244,9 @@ impl Change {
                 format!("{column}.heading: {heading:?} and its name: {name:?}")
             }
             Self::Decimal(decimal) => format!("layout.decimal: {}", decimal.name()),
+            Self::Dates(locale) => format!("table.dates: {}", locale.tag()),
+            Self::Empty(text) => format!("table.empty: [{text:?}]"),
+            Self::TableDecimal(decimal) => format!("table.decimal: {}", decimal.name()),
             Self::YearStarts(month) => format!("layout.year_starts: {month}"),
             Self::Sheet { region, sheet } => format!("layout.regions[{region}].sheet: {sheet}"),
             Self::Format {

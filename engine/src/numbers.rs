@@ -1,5 +1,7 @@
 //! Numbers that are written as text, and the marks that stand for or beside them.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::names::{fold, is_superscript, narrowed};
@@ -126,6 +128,53 @@ pub fn unambiguous(text: &str) -> Option<f64> {
     }
 }
 
+/// Whether a text is written as `12`, `-12` or `-12.5`.
+pub fn is_plain(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    match digits.bytes().position(|byte| !byte.is_ascii_digit()) {
+        None => !digits.is_empty(),
+        Some(at) => at > 0 && digits.as_bytes()[at] == b'.' && all_digits(&digits[at + 1..]),
+    }
+}
+
+/// A number under a decimal mark, written plainly with every digit, and its percent or currency
+/// sign. It never passes through a float.
+pub fn exact(text: &str, decimal: Decimal) -> Option<(Cow<'_, str>, Option<char>)> {
+    const LARGEST_POWER: u16 = 1000;
+    if is_plain(text) && (decimal == Decimal::Point || !text.contains('.')) {
+        return Some((text.into(), None));
+    }
+    if text.len() > 200 || !text.chars().any(char::is_numeric) {
+        return None;
+    }
+    let text: String = text.chars().map(narrowed).collect();
+    let (digits, is_negative, sign) = strip_signs(&text)?;
+    let (whole, fraction, power) = split_digits(digits, decimal, sign == Some('%'))?;
+    let fraction = fraction.unwrap_or_default();
+    let zeros = "0".repeat(
+        Some(power.unsigned_abs())
+            .filter(|own| *own <= LARGEST_POWER)?
+            .into(),
+    );
+    let (digits, point) = match power < 0 {
+        true => (format!("{zeros}{whole}{fraction}"), whole.len()),
+        false => {
+            let padding = zeros.get(fraction.len()..).unwrap_or_default();
+            (
+                format!("{whole}{fraction}{padding}"),
+                whole.len() + zeros.len(),
+            )
+        }
+    };
+    let (whole, fraction) = digits.split_at(point);
+    let whole = &whole[whole.find(|own| own != '0').unwrap_or(point - 1)..];
+    let marks = [
+        if is_negative { "-" } else { "" },
+        if fraction.is_empty() { "" } else { "." },
+    ];
+    Some(([marks[0], whole, marks[1], fraction].concat().into(), sign))
+}
+
 /// A number for display: to 12 significant digits, which hides the noise of binary arithmetic.
 pub fn shown(number: f64) -> String {
     let rounded = format!("{number:.11e}").parse().unwrap_or(number);
@@ -174,21 +223,34 @@ fn strip_signs(text: &str) -> Option<(&str, bool, Option<char>)> {
     }
 }
 
-fn with_mark(text: &str, decimal: Decimal, percent: bool) -> Option<f64> {
+/// A number's digits before and after its mark, and the power of ten that it is multiplied by.
+fn split_digits(
+    text: &str,
+    decimal: Decimal,
+    percent: bool,
+) -> Option<(String, Option<&str>, i16)> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let exponent = exponent
         .parse::<i16>()
         .ok()?
         .checked_sub(if percent { 2 } else { 0 })?;
-    let (whole, fraction) = digits
-        .split_once(decimal.character())
-        .unwrap_or((digits, "0"));
+    let (whole, fraction) = match digits.split_once(decimal.character()) {
+        Some((whole, fraction)) => (whole, Some(fraction)),
+        None => (digits, None),
+    };
     let whole = match whole {
         "" if digits.len() > 1 => "0".to_owned(),
         _ => ungrouped(whole, decimal.other().character())?,
     };
+    fraction
+        .is_none_or(all_digits)
+        .then_some((whole, fraction, exponent))
+}
+
+fn with_mark(text: &str, decimal: Decimal, percent: bool) -> Option<f64> {
+    let (whole, fraction, exponent) = split_digits(text, decimal, percent)?;
     // The exponent moves the point in the text, so that 12% is exactly the number 0.12.
-    let number = all_digits(fraction).then(|| format!("{whole}.{fraction}e{exponent}"))?;
+    let number = format!("{whole}.{}e{exponent}", fraction.unwrap_or("0"));
     number
         .parse()
         .ok()

@@ -6,6 +6,7 @@ use crate::compare::Changes;
 use crate::dates::Instant;
 use crate::notes::{Level, Note};
 use crate::plan::Plan;
+use crate::tables::TableChange;
 use crate::wording::{count, grouped};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +21,16 @@ pub struct Report {
     pub new_records: usize,
     pub events: usize,
     pub series: usize,
+    /// The rows that it saves to tables.
     pub rows: usize,
+    /// What it does to each table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<TableChange>,
+    /// The rows that have a bad cell, whatever became of them.
+    #[serde(default)]
+    pub rejected: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load_id: Option<String>,
     /// The local dates of the earliest and latest events.
     pub first: Option<String>,
     pub last: Option<String>,
@@ -79,6 +89,10 @@ impl Report {
 
     /// `9 records (9 new) and 621 events, from 2021-01-01 to 2026-09-01.`
     pub fn summary(&self) -> String {
+        if !self.tables.is_empty() {
+            let tables: Vec<_> = self.tables.iter().map(TableChange::summary).collect();
+            return format!("{}.", tables.join("; "));
+        }
         let (records, events) = (count(self.records, "record"), count(self.events, "event"));
         let dates = self.dates().map(|dates| format!(", from {dates}"));
         let dates = dates.unwrap_or_default();
@@ -90,6 +104,26 @@ impl Report {
             "{records} ({} new){made}{dates}.",
             grouped(self.new_records)
         )
+    }
+
+    /// What an undo does to each of its tables.
+    pub fn reversal(&self) -> String {
+        self.tables
+            .iter()
+            .map(TableChange::reversal)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// Takes in notes, each at its level.
+    pub fn note(&mut self, notes: impl IntoIterator<Item = Note>) {
+        for note in notes {
+            match note.code.level() {
+                Level::LeftOut => self.left_out.push(note),
+                Level::Warning => self.warnings.push(note),
+                Level::Problem => self.problems.push(note),
+            }
+        }
     }
 
     /// The report on a file or loader that got no further than this problem.

@@ -102,8 +102,18 @@ CREATE TABLE held_loads (
     held_at timestamptz NOT NULL DEFAULT now(),
     needs_approval boolean NOT NULL,
     idempotency_key text,
+    -- The other files of its batch, each with its hash as `file`, its name and its author.
+    others jsonb NOT NULL,
+    -- The patterns of the required files that it waits for.
+    awaits text[] NOT NULL,
+    load_id text,
     UNIQUE (code, file)
 );
+
+CREATE VIEW held_files AS
+SELECT number, loader, file FROM held_loads
+UNION ALL
+SELECT number, loader, other ->> 'file' FROM held_loads, jsonb_array_elements(others) AS other;
 
 -- Its one row says for how many days things are kept, and up to which load history has gone.
 CREATE TABLE retention (

@@ -13,6 +13,7 @@ impl MigratorTrait for Migrator {
             scripts: &[
                 include_str!("0001_tables.sql"),
                 include_str!("0001_people.sql"),
+                include_str!("0001_loaded_tables.sql"),
                 include_str!("0001_views.sql"),
             ],
         })]

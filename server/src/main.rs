@@ -6,6 +6,8 @@
 mod arguments;
 mod commands;
 #[cfg(feature = "web")]
+mod sftp;
+#[cfg(feature = "web")]
 mod web;
 
 use std::io::ErrorKind;

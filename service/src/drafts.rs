@@ -1,28 +1,21 @@
 //! Files on their way in, and the plans made of them.
 
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use engine::access::Role;
 use engine::catalog::FileHash;
 use engine::definition::Definition;
 use engine::notes::Note;
 use engine::plan::Plan;
-use engine::read::{ReadError, Workbook};
+use engine::read::{MAX_FILE_SIZE, ReadError, Workbook};
+use engine::tables::{MAX_STREAMED_SIZE, Source};
 use moka::future::Cache;
 use store::{Transaction, files};
 use tokio::task::spawn_blocking;
 
-use crate::{Actor, Error, Result, Service};
-
-/// A file to preview or load.
-#[derive(Clone)]
-pub enum File {
-    Content(Bytes),
-    /// A file that a page has sent ahead.
-    Draft(FileHash),
-}
+use crate::{Actor, Error, File, LoadRequest, Result, Service};
 
 /// A plan, or the problem that kept its file from being read.
 pub(crate) type Planned = Result<Arc<Plan>, Box<Note>>;
@@ -52,30 +45,70 @@ impl Drafts {
 
 impl Service {
     /// Keeps a dropped file for a day, or for good once it is loaded.
-    pub async fn keep_draft(&self, actor: &Actor, content: Bytes) -> Result<FileHash> {
+    pub async fn keep_draft(&self, actor: &Actor, file: &File) -> Result<FileHash> {
         actor.needs(Role::Uploader)?;
         let _turn = self.turns.previews.acquire().await;
-        let (hash, transaction) = self.stage(actor, content).await?;
-        transaction.commit().await?;
-        self.expire_drafts().await?;
+        self.keep_file(actor, file).await
+    }
+
+    pub(crate) async fn keep_file(&self, actor: &Actor, file: &File) -> Result<FileHash> {
+        let (hash, staged) = self.stage(actor, file).await?;
+        self.commit_staged(staged).await?;
         Ok(hash)
+    }
+
+    pub(crate) async fn commit_staged(&self, staged: Option<Transaction>) -> Result<()> {
+        let Some(transaction) = staged else {
+            return Ok(());
+        };
+        transaction.commit().await?;
+        self.expire_drafts().await
     }
 
     pub async fn expire_drafts(&self) -> Result<()> {
         Ok(files::expire_drafts(self.store.connection()).await?)
     }
 
-    /// Writes a file in a transaction that is still to be committed.
+    /// A file's hash and its size.
+    pub(crate) async fn hash(&self, file: &File) -> Result<(FileHash, u64)> {
+        let reading = self.reading(file).await?;
+        match file {
+            File::Draft(hash) => Ok((hash.clone(), reading.size())),
+            _ if reading.size() > MAX_STREAMED_SIZE => {
+                Err(Error::WrongSetting(ReadError::TooLargeToStream.to_string()))
+            }
+            _ => Ok(reading
+                .start(|source| files::hash(source.open()?))
+                .await??),
+        }
+    }
+
+    /// Writes a file that is no draft yet, in a transaction that is still to be committed.
     pub(crate) async fn stage(
         &self,
         actor: &Actor,
-        content: Bytes,
-    ) -> Result<(FileHash, Transaction)> {
-        let hashed = content.clone();
-        let hash = spawn_blocking(move || files::hash(&hashed)).await?;
+        file: &File,
+    ) -> Result<(FileHash, Option<Transaction>)> {
+        if let File::Draft(hash) = file {
+            return Ok((hash.clone(), None));
+        }
+        let (reading, (hash, size)) = (self.reading(file).await?, self.hash(file).await?);
         let transaction = self.store.begin().await?;
-        files::keep(&transaction, &hash, &content, actor.name()).await?;
-        Ok((hash, transaction))
+        if files::keep(&transaction, &hash, size, actor.name()).await? {
+            let (sender, mut chunks) = tokio::sync::mpsc::channel(2);
+            let packing = reading.start(move |source| {
+                let mut chunks = (0..).zip(files::chunks(source.open()?));
+                chunks.try_for_each(|(at, own)| {
+                    sender.blocking_send((at, own?)).map_err(io::Error::other)
+                })
+            });
+            while let Some((position, chunk)) = chunks.recv().await {
+                files::put(&transaction, &hash, position, chunk).await?;
+            }
+            packing.await??;
+        }
+        reading.check_unchanged()?;
+        Ok((hash, Some(transaction)))
     }
 
     /// Plans from the file's own bytes. Nothing that a browser worked out is trusted.
@@ -86,8 +119,8 @@ impl Service {
         definition: &Definition,
     ) -> Result<Planned> {
         let workbook = match file {
-            File::Content(content) => open(content.clone()).await?,
             File::Draft(hash) => self.open_kept(hash).await?,
+            other => self.open_workbook(other).await?,
         };
         let (known, definition) = (
             self.known_records(actor, &definition.code).await?,
@@ -101,6 +134,19 @@ impl Service {
             )))
         };
         Ok(spawn_blocking(plan).await?)
+    }
+
+    pub(crate) async fn check_batch(&self, actor: &Actor, request: &LoadRequest) -> Result<()> {
+        for file in request
+            .batch
+            .others
+            .iter()
+            .map(|own| &own.file)
+            .chain([&request.file])
+        {
+            self.check_sent(actor, file).await?;
+        }
+        Ok(())
     }
 
     /// Fails for a draft that the actor has not sent, or that has expired.
@@ -124,16 +170,20 @@ impl Service {
         if let Some(workbook) = self.drafts.workbooks.get(hash).await {
             return Ok(workbook);
         }
-        let content = files::content(self.store.connection(), hash).await?;
-        let workbook = open(content.ok_or(Error::DraftExpired)?).await?;
+        let workbook = self.open_workbook(&File::Draft(hash.clone())).await?;
         self.drafts
             .workbooks
             .insert(hash.clone(), workbook.clone())
             .await;
         Ok(workbook)
     }
-}
 
-async fn open(content: Bytes) -> Result<Result<Arc<Workbook>, ReadError>> {
-    Ok(spawn_blocking(|| Workbook::open(content).map(Arc::new)).await?)
+    async fn open_workbook(&self, file: &File) -> Result<Result<Arc<Workbook>, ReadError>> {
+        let reading = self.reading(file).await?;
+        if reading.size() > MAX_FILE_SIZE as u64 {
+            return Ok(Err(ReadError::TooLarge));
+        }
+        let content = reading.whole().await?;
+        Ok(spawn_blocking(|| Workbook::open(content).map(Arc::new)).await?)
+    }
 }

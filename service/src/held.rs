@@ -7,49 +7,73 @@ use engine::definition::{Code, Definition, Difference};
 use engine::history::HeldLoad;
 use engine::notes::{Note, NoteCode};
 use engine::report::Report;
-use store::held::{self, Held, NewHold};
+use store::Transaction;
+use store::held::{self, Held, HeldBatch, HeldFile, NewHold};
 use store::loaders;
 
 use crate::load::Planned;
-use crate::{Actor, Consent, Error, File, LoadRequest, Result, Service, Watch};
+use crate::tables::other_files;
+use crate::{Actor, Batch, Consent, Error, File, LoadRequest, Result, Service, Watch};
+
+fn request_of(held: &Held, definition: Definition, basis: Basis) -> LoadRequest {
+    LoadRequest {
+        idempotency_key: held.idempotency_key.clone(),
+        batch: Batch {
+            others: other_files(held).collect(),
+            load_id: held.batch.load_id.clone(),
+            ..Batch::default()
+        },
+        ..LoadRequest::new(
+            File::Draft(held.file.clone()),
+            held.shown.file_name.clone(),
+            definition,
+            basis,
+        )
+    }
+}
 
 impl Service {
     /// Keeps a load that was rolled back for someone to confirm, and gives its report.
     pub(crate) async fn hold(
         &self,
+        transaction: Transaction,
         planned: &Planned<'_>,
-        report: Report,
+        (first, batch): (HeldFile, HeldBatch),
+        mut report: Report,
         needs_approval: bool,
     ) -> Result<Report> {
         let Planned {
             actor,
             request,
             completed,
-            file,
             ..
         } = planned;
-        let (code, file_name) = (&request.definition.code, &request.file_name);
-        let transaction = self.store.begin_load().await?;
+        let (code, awaits) = (&request.definition.code, !batch.awaits.is_empty());
         let saved = loaders::find(&transaction, &actor.sight, code).await?;
         let is_saved = saved.is_some_and(|own| own.definition == completed.bare());
         let definition = (!is_saved).then_some(&request.definition);
         let new = NewHold {
             code,
             definition,
-            file,
-            file_name,
-            author: actor.name(),
+            file: &first.file,
+            file_name: &first.name,
+            author: &first.author,
             needs_approval,
+            batch,
             idempotency_key: request.idempotency_key.clone(),
         };
         let number = held::insert(&transaction, new).await?;
         actor
             .commit(
                 transaction,
-                &format!("Sent {file_name} to {code}, where it is held"),
+                &format!("Sent {} to {code}, where it is held", request.file_name),
             )
             .await?;
+        report.tables.iter_mut().for_each(|own| own.load = None);
         let message = match needs_approval {
+            _ if awaits => {
+                "The batch is held, on the page Loads, until its required files have come."
+            }
             true => "The load waits, on the page Loads, for a second person to approve it.",
             false => {
                 "A check holds the load. It waits on the page Loads for someone to confirm it."
@@ -109,7 +133,20 @@ impl Service {
         number: i32,
         sink: &mut Sink<'_>,
     ) -> Result<(HeldLoad, Comparison)> {
-        let (held, definition, _) = self.find_held(actor, number).await?;
+        let (held, definition, basis) = self.find_held(actor, number).await?;
+        if definition.makes_tables() {
+            let preview = self
+                .try_tables(actor, &request_of(&held, definition, basis), Some(number))
+                .await?;
+            return Ok((
+                held.shown,
+                Comparison {
+                    report: preview.report,
+                    records: Vec::new(),
+                    digest: preview.digest,
+                },
+            ));
+        }
         Ok((
             held.shown,
             self.compare(actor, (&File::Draft(held.file), &definition), sink)
@@ -142,12 +179,8 @@ impl Service {
     ) -> Result<Report> {
         let (held, definition, basis) = self.find_held(actor, number).await?;
         let request = LoadRequest {
-            file: File::Draft(held.file),
-            file_name: held.shown.file_name.clone(),
-            definition,
-            basis,
             consent: digest.map_or(Consent::Given, Consent::Seen),
-            idempotency_key: held.idempotency_key,
+            ..request_of(&held, definition, basis)
         };
         let watch = Watch {
             show: |_| (),

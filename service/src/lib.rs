@@ -9,6 +9,7 @@ mod drafts;
 mod editing;
 mod error;
 pub mod examples;
+mod expecting;
 pub mod export;
 mod held;
 mod history;
@@ -18,9 +19,12 @@ mod loads;
 mod mixed_units;
 mod operating;
 mod preview;
+mod reading;
 mod records;
 mod series;
+pub mod sftp;
 mod shared;
+mod tables;
 mod undoing;
 
 use std::sync::Arc;
@@ -30,11 +34,13 @@ pub use store::{Location, PrivatePostgres};
 use tokio::sync::Semaphore;
 
 pub use self::access::{Actor, Identity, SESSION_DAYS};
-pub use self::drafts::File;
+
 pub use self::error::{Error, Fault, Result};
 pub use self::load::{Consent, LoadRequest, Watch};
 pub use self::loaders::SaveRequest;
 pub use self::loads::Step;
+pub use self::reading::File;
+pub use self::tables::{Batch, Sent};
 
 /// A handle that is cheap to clone.
 #[derive(Clone)]
@@ -70,4 +76,8 @@ impl Service {
     pub async fn close(&self) {
         self.store.close().await;
     }
+}
+
+fn now() -> chrono::DateTime<chrono::Utc> {
+    std::time::SystemTime::now().into()
 }

@@ -6,15 +6,17 @@ use engine::catalog::{Basis, Comparison, FileHash, Progress};
 use engine::changes::Sink;
 use engine::definition::Definition;
 use engine::history::HeldLoad;
+use engine::notes::{Note, NoteCode};
 use engine::plan::{Plan, Record};
 use engine::report::Report;
+use store::held::{HeldBatch, HeldFile};
 use store::loads::{self, Cause, NewLoad};
 use store::series::{Comparer, batches};
 use store::{Transaction, held, loaders};
 
 use crate::access::checked_name;
 use crate::completed::Completed;
-use crate::{Actor, Error, File, Result, Service};
+use crate::{Actor, Batch, Error, File, Result, Service};
 
 pub struct LoadRequest {
     pub file: File,
@@ -25,6 +27,22 @@ pub struct LoadRequest {
     pub consent: Consent,
     /// A request that is repeated with its key gets the first one's report, and loads nothing.
     pub idempotency_key: Option<String>,
+    pub batch: Batch,
+}
+
+impl LoadRequest {
+    /// One that nobody watches.
+    pub fn new(file: File, file_name: String, definition: Definition, basis: Basis) -> Self {
+        Self {
+            file,
+            file_name,
+            definition,
+            basis,
+            consent: Consent::Unattended,
+            idempotency_key: None,
+            batch: Batch::default(),
+        }
+    }
 }
 
 /// What a person has said to a load's checks.
@@ -52,7 +70,7 @@ pub(crate) struct Planned<'a> {
     pub completed: Completed,
     pub file: FileHash,
     /// The wait that it ends.
-    held: Option<&'a HeldLoad>,
+    pub held: Option<&'a HeldLoad>,
 }
 
 impl Service {
@@ -63,7 +81,7 @@ impl Service {
         request: &LoadRequest,
         watch: Watch<impl Fn(Progress) + Sync, impl Future<Output = ()>>,
     ) -> Result<Report> {
-        self.check_sent(actor, &request.file).await?;
+        self.check_batch(actor, request).await?;
         self.load_own(actor, (request, None), watch).await
     }
 
@@ -96,6 +114,7 @@ impl Service {
                 loader,
                 author,
                 events = report.events,
+                rows = report.rows,
                 "Loaded"
             );
         }
@@ -116,16 +135,16 @@ impl Service {
         let _turn = self.turns.loads.acquire().await;
         let actor = &self.as_now(actor).await?;
         let completed = self.usable(actor, &request.definition).await?;
+        if completed.definition.makes_tables() {
+            return Box::pin(self.write_tables((actor, request, held), completed, show)).await;
+        }
+        if !request.batch.others.is_empty() || request.batch.load_id.is_some() {
+            return Err(Error::WrongSetting(
+                "A series loader takes one file at a time, and no load id.".to_owned(),
+            ));
+        }
         // The file is written while it is read, and kept only if it turns out to be loadable.
-        let stage = async {
-            match &request.file {
-                File::Content(content) => self
-                    .stage(actor, content.clone())
-                    .await
-                    .map(|(hash, own)| (hash, Some(own))),
-                File::Draft(hash) => Ok((hash.clone(), None)),
-            }
-        };
+        let stage = self.stage(actor, &request.file);
         let (planned, (file, staged)) = tokio::try_join!(
             self.plan(actor, &request.file, &completed.definition),
             stage
@@ -135,10 +154,7 @@ impl Service {
             Ok(plan) => plan,
             Err(problem) => return Ok((Report::refusal(*problem), None)),
         };
-        if let Some(staged) = staged {
-            staged.commit().await?;
-            self.expire_drafts().await?;
-        }
+        self.commit_staged(staged).await?;
         let planned = Planned {
             actor,
             request,
@@ -150,32 +166,36 @@ impl Service {
         if let Some(report) = planned.repeated(&transaction).await? {
             return Ok((report, None));
         }
-        let needs_approval = planned.needs_approval(&transaction).await?;
-        let Comparison { report, digest, .. } =
-            planned.write(&mut transaction, &plan, show).await?;
-        let checks = &request.definition.checks;
-        let is_held = match &request.consent {
-            Consent::Seen(seen) if *seen != digest => return Err(Error::Outdated),
-            Consent::Unattended => report
-                .checks()
-                .any(|own| checks.hold || own.code.always_holds()),
-            _ => false,
-        };
-        if is_held || needs_approval {
+        let needs_approval = needs_approval(&transaction, actor, request, held).await?;
+        let Comparison {
+            mut report, digest, ..
+        } = planned.write(&mut transaction, &plan, show).await?;
+        if planned.is_held(&mut report, &digest)? || needs_approval {
             drop(transaction);
-            return Ok((self.hold(&planned, report, needs_approval).await?, None));
+            let file = HeldFile {
+                file: planned.file.clone(),
+                name: request.file_name.clone(),
+                author: actor.name().to_owned(),
+            };
+            let (transaction, files) =
+                (self.store.begin_load().await?, (file, HeldBatch::default()));
+            return Ok((
+                self.hold(transaction, &planned, files, report, needs_approval)
+                    .await?,
+                None,
+            ));
         }
         Ok((report, Some(transaction)))
     }
 }
 
 impl Planned<'_> {
-    fn author(&self) -> &str {
+    pub fn author(&self) -> &str {
         self.held.map_or(self.actor.name(), |own| &own.author)
     }
 
     /// The report of an earlier load with this request's idempotency key.
-    async fn repeated(&self, transaction: &Transaction) -> Result<Option<Report>> {
+    pub async fn repeated(&self, transaction: &Transaction) -> Result<Option<Report>> {
         let Some(key) = &self.request.idempotency_key else {
             return Ok(None);
         };
@@ -191,18 +211,47 @@ impl Planned<'_> {
         }
     }
 
-    /// A load cannot take the need for approval off its own loader.
-    async fn needs_approval(&self, transaction: &Transaction) -> Result<bool> {
-        let definition = &self.request.definition;
-        let saved = loaders::find(transaction, &self.actor.sight, &definition.code).await?;
-        let is_asked =
-            definition.checks.approval || saved.is_some_and(|own| own.definition.checks.approval);
-        match self.held {
-            Some(held) if is_asked && held.author == self.actor.name() => Err(Error::Forbidden(
-                "Someone other than its author must approve this load.".to_owned(),
-            )),
-            held => Ok(is_asked && held.is_none()),
+    /// Whether its checks hold it for someone to confirm.
+    pub fn is_held(&self, report: &mut Report, digest: &str) -> Result<bool> {
+        if self.request.batch.may_be_cut {
+            let message = "The upload ended just where one does that is interrupted, so the file may be cut off.";
+            report
+                .warnings
+                .push(Note::new(NoteCode::MayBeCutOff, message));
         }
+        let holds = |own: &Note| self.request.definition.checks.hold || own.code.always_holds();
+        match &self.request.consent {
+            Consent::Seen(seen) if seen != digest => Err(Error::Outdated),
+            Consent::Unattended => Ok(report.checks().any(holds)),
+            _ => Ok(false),
+        }
+    }
+
+    /// A file that is loaded waits no longer.
+    pub async fn end_wait(&self, transaction: &Transaction) -> Result<()> {
+        let has_waited = held::delete(
+            transaction,
+            self.request.definition.code.as_str(),
+            &self.file,
+        )
+        .await?;
+        match self.held {
+            Some(_) if !has_waited => Err(Error::Missing("such held load any more".to_owned())),
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn audit(&self, transaction: &Transaction, name: &str, number: i32) -> Result<()> {
+        let verb = if self.held.is_some() {
+            "Confirmed and loaded"
+        } else {
+            "Loaded"
+        };
+        let action = format!(
+            "{verb} {name} with {}, as load {number}",
+            self.request.definition.code
+        );
+        self.actor.audit(transaction, &action).await
     }
 
     async fn write(
@@ -218,10 +267,8 @@ impl Planned<'_> {
             file,
             held,
         } = self;
-        let (name, code) = (&request.file_name, &request.definition.code);
-        if !held::delete(transaction, code.as_str(), file).await? && held.is_some() {
-            return Err(Error::Missing("such held load any more".to_owned()));
-        }
+        let name = &request.file_name;
+        self.end_wait(transaction).await?;
         let number = loads::next_number(transaction).await?;
         let shared = completed.save_needs(transaction, actor).await?;
         // Whoever may change no setting must not undo an editor's, saved while the load waited.
@@ -269,17 +316,26 @@ impl Planned<'_> {
             },
         )
         .await?;
-        let verb = if held.is_some() {
-            "Confirmed and loaded"
-        } else {
-            "Loaded"
-        };
-        actor
-            .audit(
-                transaction,
-                &format!("{verb} {name} with {code}, as load {number}"),
-            )
-            .await?;
+        self.audit(transaction, name, number).await?;
         Ok(comparison)
+    }
+}
+
+/// A load cannot take the need for approval off its own loader.
+pub(crate) async fn needs_approval(
+    transaction: &Transaction,
+    actor: &Actor,
+    request: &LoadRequest,
+    held: Option<&HeldLoad>,
+) -> Result<bool> {
+    let definition = &request.definition;
+    let saved = loaders::find(transaction, &actor.sight, &definition.code).await?;
+    let is_asked =
+        definition.checks.approval || saved.is_some_and(|own| own.definition.checks.approval);
+    match held {
+        Some(held) if is_asked && held.author == actor.name() => Err(Error::Forbidden(
+            "Someone other than its author must approve this load.".to_owned(),
+        )),
+        held => Ok(is_asked && held.is_none()),
     }
 }

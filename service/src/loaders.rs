@@ -36,7 +36,9 @@ impl SaveRequest {
 impl Service {
     pub async fn loaders(&self, actor: &Actor, query: &ListQuery) -> Result<Page<LoaderSummary>> {
         actor.needs(Role::Viewer)?;
-        Ok(loaders::list(self.store.connection(), &actor.sight, query).await?)
+        let mut page = loaders::list(self.store.connection(), &actor.sight, query).await?;
+        self.mark_late(&mut page.items).await?;
+        Ok(page)
     }
 
     pub async fn loader(&self, actor: &Actor, code: &Code) -> Result<SavedLoader> {
@@ -89,7 +91,10 @@ impl Service {
         let completed = self.usable(actor, &request.definition).await?;
         check(&completed.definition)?;
         let plan = match request.draft.clone().map(File::Draft) {
-            Some(file) if self.check_sent(actor, &file).await.is_ok() => {
+            Some(file)
+                if !completed.definition.makes_tables()
+                    && self.check_sent(actor, &file).await.is_ok() =>
+            {
                 self.plan(actor, &file, &completed.definition).await?.ok()
             }
             _ => None,
@@ -138,6 +143,10 @@ pub(crate) fn check(definition: &Definition) -> Result<()> {
     let zone = or_default(&definition.time_zone, DEFAULT_ZONE);
     if !is_zone(zone) {
         return Err(Error::WrongSetting(unknown_zone(zone)));
+    }
+    engine::tables::check(definition).map_err(|flaw| Error::WrongSetting(flaw.message))?;
+    if definition.makes_tables() {
+        return Ok(());
     }
     match Recipe::compile(definition, None).1.first() {
         Some((setting, mistake)) => Err(Error::WrongSetting(setting.message(definition, mistake))),

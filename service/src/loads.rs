@@ -43,13 +43,30 @@ impl Service {
     }
 
     /// The name and the content of the file that a load was made from.
-    pub async fn kept_file(&self, actor: &Actor, number: i32) -> Result<(String, Bytes)> {
+    pub async fn kept_file(
+        &self,
+        actor: &Actor,
+        number: i32,
+    ) -> Result<(String, impl Stream<Item = Result<Bytes>> + use<>)> {
         actor.needs(Role::Viewer)?;
         let no_file = || Error::Missing(format!("kept file of load {number}"));
         let found = loads::file(self.store.connection(), &actor.sight, number).await?;
         let (name, hash) = found.ok_or_else(no_file)?;
-        let content = files::content(self.store.connection(), &hash).await?;
-        Ok((name, content.ok_or_else(no_file)?))
+        let size = files::size(self.store.connection(), &hash)
+            .await?
+            .ok_or_else(no_file)?;
+        let parts = stream::try_unfold(
+            (self.store.clone(), hash, 0),
+            move |(store, hash, offset)| async move {
+                if offset >= size {
+                    return Ok(None);
+                }
+                let part = files::part(store.connection(), &hash, offset).await?;
+                let next = offset + part.len() as u64;
+                Ok(Some((part, (store, hash, next))))
+            },
+        );
+        Ok((name, parts))
     }
 
     /// Loads a file for as long as the steps are read. Dropping them rolls it back. By a ticket of

@@ -28,7 +28,7 @@ impl Service {
 
     pub async fn back_up(&self, actor: &Actor, path: &Path) -> Result<()> {
         actor.needs_command()?;
-        self.store.back_up(path)?;
+        self.store.back_up(path).await?;
         actor
             .commit(self.store.begin().await?, "Made a backup")
             .await

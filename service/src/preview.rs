@@ -7,9 +7,21 @@ use engine::report::Report;
 use store::loaders;
 use store::series::{Comparer, batches};
 
-use crate::{Actor, File, Result, Service};
+use crate::{Actor, Error, File, LoadRequest, Result, Service};
 
 impl Service {
+    /// What any kind of loader would make of a request's files.
+    pub async fn preview_request(&self, actor: &Actor, request: &LoadRequest) -> Result<Report> {
+        Ok(match request.definition.makes_tables() {
+            true => self.preview_tables(actor, request).await?.report,
+            false => {
+                self.preview(actor, &request.file, &request.definition)
+                    .await?
+                    .report
+            }
+        })
+    }
+
     pub async fn preview(
         &self,
         actor: &Actor,
@@ -28,6 +40,12 @@ impl Service {
         sink: &mut Sink<'_>,
     ) -> Result<Comparison> {
         let definition = &self.usable(actor, definition).await?.definition;
+        if definition.makes_tables() {
+            return Err(Error::WrongSetting(format!(
+                "{} makes tables, and no records.",
+                definition.code
+            )));
+        }
         let _turn = self.turns.previews.acquire().await;
         let plan = match self.plan(actor, file, definition).await? {
             Ok(plan) if plan.notes.has_problems() => return Ok(uncompared(Report::of(&plan))),

@@ -57,7 +57,7 @@ async fn check_purge(
 }
 
 /// What undoing a load comes to: the undo or the redo of the load that it stands for.
-async fn reversal(
+pub(crate) async fn reversal(
     transaction: &Transaction,
     actor: &Actor,
     number: i32,
@@ -168,7 +168,10 @@ pub(crate) async fn commit(
 impl Service {
     /// What an undo would do, with the digest of that.
     pub async fn preview_undo(&self, actor: &Actor, number: i32) -> Result<(Report, String)> {
-        self.try_undo(actor, number, None, &mut |_| {}).await
+        match self.table_load(actor, number).await? {
+            Some(load) => self.try_table_undo(actor, &load).await,
+            None => self.try_undo(actor, number, None, &mut |_| {}).await,
+        }
     }
 
     pub(crate) async fn try_undo(
@@ -193,7 +196,9 @@ impl Service {
 
     /// Undoes a load, as a new one. With the digest of a preview, only if that still holds.
     pub async fn undo(&self, actor: &Actor, undone: i32, seen: Option<&str>) -> Result<Report> {
-        actor.needs(Role::Uploader)?;
+        if let Some(load) = self.table_load(actor, undone).await? {
+            return self.undo_tables(actor, &load, seen).await;
+        }
         let _turn = self.turns.loads.acquire().await;
         let (mut transaction, sink): (_, &mut Sink<'_>) =
             (self.store.begin_load().await?, &mut |_| {});
@@ -219,7 +224,9 @@ impl Service {
     pub async fn purge(&self, actor: &Actor, number: i32) -> Result<()> {
         actor.needs(Role::Administrator)?;
         let _turn = self.turns.loads.acquire().await;
-        let mut transaction = self.store.begin_load().await?;
+        let mut transaction = self
+            .begin_changing(self.table_load(actor, number).await?.as_ref())
+            .await?;
         let load = find(&transaction, actor, number).await?.summary;
         if load.kind != LoadKind::File || load.is_purged {
             return refusal(format!(
@@ -228,6 +235,7 @@ impl Service {
         }
         check_purge(&mut transaction, actor, &load).await?;
         history::purge(&mut transaction, number).await?;
+        store::tables::purge(&transaction, number).await?;
         actor
             .commit(transaction, &format!("Purged load {number}"))
             .await?;

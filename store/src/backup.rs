@@ -1,4 +1,4 @@
-//! A backup is `pg_dump`'s custom format, of the schemas that are Sheetloom's.
+//! A backup is `pg_dump`'s custom format, of Sheetloom's schemas and the tables it made.
 
 use std::fs::File;
 use std::io;
@@ -11,20 +11,52 @@ use crate::private::{client_program, run_to_end};
 use crate::{Error, PrivateError, Result, Store};
 
 const SCHEMAS: [&str; 2] = ["--schema=sheetloom", "--schema=data"];
+/// The arguments for the schemas of loaded tables, without the tables that others have there.
+const LOADED: &str = "
+    SELECT format('--schema=%I', schema) FROM present_tables
+    UNION SELECT format('--exclude-table=%I.%I', nspname, relname)
+    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+    WHERE nspname IN (SELECT schema FROM present_tables) AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
+        AND pg_class.oid NOT IN (SELECT relation FROM present_tables)";
 /// The roles of one server mean nothing on another.
 const NO_ROLES: [&str; 2] = ["--no-owner", "--no-privileges"];
 const HAS_CONTENT: &str = "
     SELECT FROM loaders UNION ALL SELECT FROM people UNION ALL SELECT FROM shared_versions LIMIT 1";
 
+/// The list of what to restore: all but the schema `public`, which every database has.
+fn contents(backup: &Path) -> Result<tempfile::NamedTempFile> {
+    let failed = |error: io::Error| PrivateError::File(backup.to_owned(), error);
+    let list = tempfile::NamedTempFile::new().map_err(failed)?;
+    let mut listing = Command::new(client_program("pg_restore")?);
+    listing
+        .arg("--list")
+        .stdin(File::open(backup).map_err(failed)?);
+    run_to_end("pg_restore", listing.stdout(list.reopen().map_err(failed)?))?;
+    let all = std::fs::read_to_string(&list).map_err(failed)?;
+    let wanted = all
+        .split_inclusive('\n')
+        .filter(|own| !own.contains(" SCHEMA - public ") && !own.contains(" SCHEMA public "));
+    std::fs::write(&list, wanted.collect::<String>()).map_err(failed)?;
+    Ok(list)
+}
+
 impl Store {
     /// Writes a file that only its owner can read. An older one stays until the new one is whole.
-    pub fn back_up(&self, path: &Path) -> Result<()> {
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        let loaded: Vec<String> = self
+            .begin_reading()
+            .await?
+            .column(LOADED, Vec::new())
+            .await?;
         let failed = |error: io::Error| PrivateError::File(path.to_owned(), error);
         let path = std::path::absolute(path).map_err(failed)?;
         let draft =
             tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(failed)?;
         let mut dump = self.client("pg_dump")?;
-        dump.arg("--format=custom").args(SCHEMAS).args(NO_ROLES);
+        dump.arg("--format=custom")
+            .args(SCHEMAS)
+            .args(loaded)
+            .args(NO_ROLES);
         run_to_end("pg_dump", dump.stdout(draft.reopen().map_err(failed)?))?;
         draft.as_file().sync_all().map_err(failed)?;
         draft.persist(&path).map_err(|own| failed(own.error))?;
@@ -38,8 +70,11 @@ impl Store {
     pub async fn restore(&self, path: &Path) -> Result<()> {
         let backup =
             File::open(path).map_err(|error| PrivateError::File(path.to_owned(), error))?;
+        let contents = contents(path)?;
         let mut restore = self.client("pg_restore")?;
         restore
+            .arg("--use-list")
+            .arg(contents.path())
             .arg("--single-transaction")
             .args(NO_ROLES)
             .stdin(backup);

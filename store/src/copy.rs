@@ -7,7 +7,10 @@ use sea_orm::sqlx::postgres::PgCopyIn;
 use crate::Result;
 
 /// About what a socket buffers, so that Postgres works on one piece while the next is written.
-const PIECE: usize = 96 << 10;
+pub(crate) const PIECE: usize = 96 << 10;
+
+pub(crate) const SIGNATURE: &[u8] = b"PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0";
+pub(crate) const END: &[u8] = &[0xFF; 2];
 
 pub(crate) struct CopyIn<'a> {
     copy: PgCopyIn<&'a mut PgConnection>,
@@ -17,7 +20,7 @@ pub(crate) struct CopyIn<'a> {
 impl<'a> CopyIn<'a> {
     pub fn new(copy: PgCopyIn<&'a mut PgConnection>) -> Self {
         let mut buffer = Vec::with_capacity(2 * PIECE);
-        buffer.put_slice(b"PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0");
+        buffer.put_slice(SIGNATURE);
         Self { copy, buffer }
     }
 
@@ -39,7 +42,7 @@ impl<'a> CopyIn<'a> {
     }
 
     pub async fn finish(mut self) -> Result<()> {
-        self.buffer.put_i16(-1);
+        self.buffer.put_slice(END);
         self.copy.send(self.buffer.as_slice()).await?;
         self.copy.finish().await?;
         Ok(())
@@ -78,10 +81,16 @@ macro_rules! numbers {
 
 numbers!(i32: 23, i64: 20, f64: 701);
 
+impl Binary for str {
+    fn write(&self, buffer: &mut Vec<u8>) {
+        buffer.extend_from_slice(&length(self.len()).to_be_bytes());
+        buffer.extend_from_slice(self.as_bytes());
+    }
+}
+
 impl Binary for String {
     fn write(&self, buffer: &mut Vec<u8>) {
-        buffer.put_i32(length(self.len()));
-        buffer.put_slice(self.as_bytes());
+        self.as_str().write(buffer);
     }
 }
 

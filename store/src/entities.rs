@@ -115,6 +115,9 @@ entity!(held_load, "held_loads" {
     pub held_at: DateTimeUtc,
     pub needs_approval: bool,
     pub idempotency_key: Option<String>,
+    pub others: Json,
+    pub awaits: Vec<String>,
+    pub load_id: Option<String>,
 });
 
 entity!(retention, "retention" {
@@ -272,4 +275,14 @@ entity!(audit_entry, "audit" {
     pub author: String,
     pub door: String,
     pub action: String,
+});
+
+entity!(sftp_user, "sftp_users" {
+    #[sea_orm(primary_key)]
+    pub id: i32,
+    pub loader: i32,
+    pub name: String,
+    pub password: Option<String>,
+    pub keys: Vec<String>,
+    pub signed_in_at: Option<DateTimeUtc>,
 });

@@ -47,6 +47,14 @@ pub enum Error {
     RoleTaken(String),
     #[error("The database is not empty, so nothing was restored. Restore into a new one.")]
     NotEmpty,
+    #[error("There is a table {0} that this loader did not make. Choose another schema or name.")]
+    TableTaken(String),
+    #[error("Postgres does not allow this in {0}: {1}.")]
+    TableRefuses(String, String),
+    #[error("Load {1} has changed {0} since. A table's loads are undone newest first.")]
+    LaterLoad(String, i32),
+    #[error("{0}")]
+    WrongQuery(String),
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -58,6 +66,24 @@ impl Error {
             self,
             Self::Connect(_) | Self::Database(_) | Self::Private(_) | Self::Unreadable(_)
         )
+    }
+
+    /// A loaded table is open to its users, whose views, constraints and changes may be in the way.
+    pub(crate) fn of_table(self, table: &engine::tables::TableName) -> Self {
+        const CLASSES: [&str; 7] = ["0A", "22", "23", "2B", "42", "54", "P0"];
+        let Self::Database(error) = &self else {
+            return self;
+        };
+        match driver_error(error).and_then(sqlx::Error::as_database_error) {
+            Some(own)
+                if own
+                    .code()
+                    .is_some_and(|code| CLASSES.iter().any(|class| code.starts_with(class))) =>
+            {
+                Self::TableRefuses(table.to_string(), own.message().to_owned())
+            }
+            _ => self,
+        }
     }
 
     /// Whether the database has gone away or has no room, so that a later try may pass.

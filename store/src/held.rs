@@ -6,11 +6,28 @@ use engine::history::HeldLoad;
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder};
+use serde::{Deserialize, Serialize};
 
 use crate::access::Sight;
 use crate::entities::held_load::{ActiveModel, Column, Entity, Model};
 use crate::loaders::{LoaderId, with_code};
 use crate::{Result, Transaction, readable, storable};
+
+/// A file of a batch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HeldFile {
+    pub file: FileHash,
+    pub name: String,
+    pub author: String,
+}
+
+/// What a held load into tables has beside its file.
+#[derive(Default)]
+pub struct HeldBatch {
+    pub others: Vec<HeldFile>,
+    pub awaits: Vec<String>,
+    pub load_id: Option<String>,
+}
 
 pub struct Held {
     pub shown: HeldLoad,
@@ -20,6 +37,7 @@ pub struct Held {
     pub idempotency_key: Option<String>,
     /// Where the request changes the loader: into what, and from which version.
     pub change: Option<(Definition, Basis)>,
+    pub batch: HeldBatch,
 }
 
 pub struct NewHold<'a> {
@@ -30,6 +48,7 @@ pub struct NewHold<'a> {
     pub author: &'a str,
     pub needs_approval: bool,
     pub idempotency_key: Option<String>,
+    pub batch: HeldBatch,
 }
 
 /// It takes the place of any request that waits with the same file.
@@ -49,6 +68,9 @@ pub async fn insert(transaction: &Transaction, new: NewHold<'_>) -> Result<i32> 
         author: Set(new.author.to_owned()),
         needs_approval: Set(new.needs_approval),
         idempotency_key: Set(new.idempotency_key),
+        others: Set(storable(&new.batch.others, "the batch")?),
+        awaits: Set(new.batch.awaits),
+        load_id: Set(new.batch.load_id),
         ..Default::default()
     };
     let waiting = Column::Code
@@ -82,6 +104,7 @@ pub async fn all(connection: &impl ConnectionTrait, sight: &Sight) -> Result<Vec
             .map(|own| readable(row.format, own))
             .transpose()?;
         let changes_loader = definition.is_some();
+        let others: Vec<HeldFile> = serde_json::from_value(row.others)?;
         Ok(Held {
             loader: row.loader.map(LoaderId),
             file: FileHash(row.file),
@@ -95,6 +118,13 @@ pub async fn all(connection: &impl ConnectionTrait, sight: &Sight) -> Result<Vec
                 held_at: row.held_at,
                 needs_approval: row.needs_approval,
                 changes_loader,
+                other_files: others.iter().map(|own| own.name.clone()).collect(),
+                awaits: row.awaits.clone(),
+            },
+            batch: HeldBatch {
+                others,
+                awaits: row.awaits,
+                load_id: row.load_id,
             },
         })
     };

@@ -8,8 +8,8 @@ use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::extension::postgres::PgExpr;
 use sea_orm::sea_query::{Expr, ExprTrait, Func, LockType, NullOrdering};
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, IntoActiveModel, Order,
-    PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Select, SqlErr,
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, DbBackend, EntityTrait, IntoActiveModel, Order,
+    PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Select, SqlErr, Statement,
 };
 
 use crate::access::Sight;
@@ -113,6 +113,54 @@ pub async fn definitions(
         .collect()
 }
 
+const MAKES: &str = "(
+    SELECT CASE WHEN definition -> 'table' IS NOT NULL THEN 'table'
+        WHEN definition -> 'inputs' IS NOT NULL THEN 'source' ELSE 'series' END
+    FROM loader_versions WHERE loader = loaders.id AND number = version
+)";
+
+/// A loader that says when its files are expected.
+pub struct Expecting {
+    pub code: String,
+    pub schedule: String,
+    pub zone: String,
+    /// When it was given this schedule, and when it last loaded a file that is not undone.
+    pub since: DateTime<Utc>,
+    pub last_file: Option<DateTime<Utc>>,
+}
+
+const EXPECTING: &str = "
+    SELECT code, definition ->> 'expected', definition ->> 'time_zone', (
+        SELECT min(saved_at) FROM loader_versions AS own
+        WHERE own.loader = id AND own.definition -> 'expected' = latest.definition -> 'expected'
+    ), (SELECT max(loaded_at) FROM loads WHERE loader = id AND kind = 'file' AND undone_by IS NULL)
+    FROM loaders JOIN loader_versions AS latest ON loader = id AND number = version
+    WHERE code = ANY ($1) AND loaders.deleted_at IS NULL AND definition ->> 'expected' <> ''";
+
+/// Those among these loaders.
+pub async fn expecting(
+    connection: &impl ConnectionTrait,
+    codes: Vec<String>,
+) -> Result<Vec<Expecting>> {
+    let query = Statement::from_sql_and_values(DbBackend::Postgres, EXPECTING, [codes.into()]);
+    let read = |row: sea_orm::QueryResult| {
+        let (code, schedule, zone, since, last_file) = row.try_get_many_by_index()?;
+        Ok(Expecting {
+            code,
+            schedule,
+            zone,
+            since,
+            last_file,
+        })
+    };
+    connection
+        .query_all_raw(query)
+        .await?
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
 pub async fn list(
     connection: &impl ConnectionTrait,
     sight: &Sight,
@@ -142,8 +190,19 @@ pub async fn list(
         ])
         .expr_as(loads, "loads")
         .expr_as(last, "last_load")
-        .into_tuple::<(String, String, i32, bool, i64, Option<DateTime<Utc>>)>();
-    let summary = |(code, name, version, is_restricted, loads, last_load)| LoaderSummary {
+        .expr_as(Expr::cust(MAKES), "makes")
+        .into_tuple::<(
+            String,
+            String,
+            i32,
+            bool,
+            i64,
+            Option<DateTime<Utc>>,
+            String,
+        )>();
+    let summary = |(code, name, version, is_restricted, loads, last_load, makes)| LoaderSummary {
+        makes,
+        late_since: None,
         code,
         name,
         version,
@@ -240,6 +299,7 @@ pub async fn save(
 
 /// Hides a loader and frees its code. What it loaded stays, and stays restricted if it was.
 pub async fn delete(transaction: &Transaction, loader: LoaderId) -> Result<()> {
+    crate::sftp::users::delete(transaction, loader, None).await?;
     loader::Entity::update_many()
         .col_expr(loader::Column::DeletedAt, Expr::current_timestamp())
         .filter(loader::Column::Id.eq(loader.0))

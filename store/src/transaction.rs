@@ -1,7 +1,7 @@
 //! A sqlx transaction that sea-orm can use too, since COPY cannot join sea-orm's own.
 
 use sea_orm::sqlx::pool::PoolConnection;
-use sea_orm::sqlx::postgres::PgArguments;
+use sea_orm::sqlx::postgres::{PgArguments, PgConnection, PgCopyIn};
 use sea_orm::sqlx::{self, AssertSqlSafe, IntoArguments, Postgres};
 use sea_orm::{
     ConnectionTrait, DbBackend, DbErr, ExecResult, QueryResult, RuntimeErr, Statement, Values,
@@ -74,6 +74,35 @@ impl Transaction {
         Ok(())
     }
 
+    /// Waits for every other load, as [`Store::begin_load`] does.
+    pub async fn lock_loads(&self) -> Result<()> {
+        Lock::Loads.take(self).await
+    }
+
+    /// Marks the point that [`Self::go_back`] returns to, with the locks taken so far.
+    pub async fn mark(&self) -> Result<()> {
+        self.run("SAVEPOINT mark").await
+    }
+
+    pub async fn go_back(&self) -> Result<()> {
+        self.run("ROLLBACK TO mark").await
+    }
+
+    /// Runs statements that take no parameters.
+    pub(crate) async fn run(&self, statements: &str) -> Result<()> {
+        Ok(self.execute_unprepared(statements).await.map(drop)?)
+    }
+
+    /// The number of rows that a statement changes.
+    pub(crate) async fn affect(&self, statement: &str, values: Vec<sea_orm::Value>) -> Result<i64> {
+        let statement = Statement::from_sql_and_values(DbBackend::Postgres, statement, values);
+        Ok(self
+            .execute_raw(statement)
+            .await?
+            .rows_affected()
+            .cast_signed())
+    }
+
     /// Runs a statement that sea-orm has no words for.
     pub(crate) async fn rows(
         &self,
@@ -103,10 +132,21 @@ impl Transaction {
 
     /// Starts a binary COPY into `target`, a table with its list of columns.
     pub(crate) async fn copy_in(&mut self, target: &str) -> Result<CopyIn<'_>> {
+        Ok(CopyIn::new(self.start_copy(target).await?))
+    }
+
+    /// The same for rows that are written already, with their signature and their end.
+    pub(crate) async fn copy_whole(&mut self, target: &str, rows: &[u8]) -> Result<()> {
+        let mut copy = self.start_copy(target).await?;
+        for piece in rows.chunks(crate::copy::PIECE) {
+            copy.send(piece).await?;
+        }
+        Ok(copy.finish().await.map(drop)?)
+    }
+
+    async fn start_copy(&mut self, target: &str) -> Result<PgCopyIn<&mut PgConnection>> {
         let statement = format!("COPY {target} FROM STDIN (FORMAT binary)");
-        Ok(CopyIn::new(
-            self.connection.get_mut().copy_in_raw(&statement).await?,
-        ))
+        Ok(self.connection.get_mut().copy_in_raw(&statement).await?)
     }
 }
 

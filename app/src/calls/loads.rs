@@ -22,6 +22,36 @@ pub struct Upload {
     pub digest: String,
     /// What [`stop`] calls this load by.
     pub ticket: String,
+    /// The other files of a source's batch, each with its name.
+    #[serde(default)]
+    pub others: Vec<(FileHash, String)>,
+    #[serde(default)]
+    pub load_id: Option<String>,
+}
+
+#[cfg(feature = "ssr")]
+impl Upload {
+    pub(super) fn request(self) -> service::LoadRequest {
+        use service::{Batch, Consent, File, LoadRequest, Sent};
+        let others = self
+            .others
+            .into_iter()
+            .map(|own| Sent::new(File::Draft(own.0), own.1));
+        LoadRequest {
+            consent: Consent::Seen(self.digest),
+            batch: Batch {
+                others: others.collect(),
+                load_id: self.load_id,
+                ..Batch::default()
+            },
+            ..LoadRequest::new(
+                File::Draft(self.draft),
+                self.file_name,
+                self.definition,
+                self.basis,
+            )
+        }
+    }
 }
 
 /// A load's report, and the loader's version if it was saved.
@@ -65,17 +95,10 @@ async fn start(upload: Upload) -> Result<ByteStream<Failure>, Failure> {
     let (service, actor) = door()?;
     // A refusal gets its status only before the stream begins.
     actor.needs(engine::access::Role::Uploader)?;
-    let request = service::LoadRequest {
-        file: service::File::Draft(upload.draft),
-        file_name: upload.file_name,
-        definition: upload.definition,
-        basis: upload.basis,
-        consent: service::Consent::Seen(upload.digest),
-        idempotency_key: None,
-    };
+    let ticket = Some(upload.ticket.clone());
     let steps = service
         .clone()
-        .load_in_steps(actor.clone(), request, Some(upload.ticket));
+        .load_in_steps(actor.clone(), upload.request(), ticket);
     let line = move |step| {
         let (service, actor) = (service.clone(), actor.clone());
         async move {

@@ -6,6 +6,7 @@ pub mod history;
 pub mod loaders;
 pub mod loads;
 pub mod shared;
+pub mod tables;
 
 use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};

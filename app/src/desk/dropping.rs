@@ -1,7 +1,8 @@
 //! The ways in which a file reaches the desk, and where it then leads.
 
-use engine::definition::{Code, Definition};
+use engine::definition::{Code, Definition, Input};
 use engine::preview::Request;
+use engine::tables::input_for;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -12,12 +13,61 @@ use crate::me::may_edit;
 use crate::pages::{is_loader_path, loader_path, new_loader_path};
 use crate::parts::{Address, Alert, Icon, may_leave};
 
-fn take_one(desk: Desk, files: Option<web_sys::FileList>) {
-    match files.map(|files| (files.get(0), files.length())) {
-        Some((Some(file), 1)) => desk.take(file.name(), file.into()),
-        Some((_, 2..)) => desk.refuse("Drop one file at a time.".to_owned()),
-        _ => {}
+/// Off a loader's screen, files go to the source whose patterns match their names.
+fn take(desk: Desk, address: Address, files: Option<web_sys::FileList>) {
+    let files = files
+        .iter()
+        .flat_map(|own| (0..own.length()).filter_map(|at| own.get(at)));
+    let files: Vec<(_, web_sys::Blob)> = files.map(|own| (own.name(), own.into())).collect();
+    if files.is_empty() {
+        return;
     }
+    if desk.takes_all.get_value() {
+        return desk.fill_tray(files);
+    }
+    let is_free = !is_loader_path(&untrack(|| address.path()));
+    spawn_local(async move {
+        let names: Vec<_> = files.iter().map(|own| own.0.as_str()).collect();
+        match (
+            if is_free {
+                source_for(&names).await
+            } else {
+                None
+            },
+            &files[..],
+        ) {
+            (Some(path), _) => {
+                desk.fill_tray(files);
+                address.go(path);
+            }
+            (None, [(name, content)]) => desk.take(name.clone(), content.clone()),
+            _ => desk.refuse("Drop one file at a time.".to_owned()),
+        }
+    });
+}
+
+/// The screen of the source that takes these files, or of a new one for JSON or XML.
+async fn source_for(names: &[&str]) -> Option<String> {
+    let saved = calls::loaders::definitions().await.ok()?;
+    // A pattern that takes any file says nothing of whose this one is.
+    let takes = |inputs: &[Input], name: &str| {
+        input_for(inputs, name)
+            .is_ok_and(|own| !own.is_full || inputs[own.input].full_pattern() != "%")
+    };
+    let takes_any = |own: &&Definition| {
+        own.inputs
+            .as_ref()
+            .is_some_and(|inputs| names.iter().any(|name| takes(inputs, name)))
+    };
+    if let Some(source) = saved.iter().find(takes_any) {
+        return Some(loader_path(source.code.as_str()));
+    }
+    let is_nested = |name: &str| {
+        [".json", ".ndjson", ".jsonl", ".xml"]
+            .iter()
+            .any(|own| name.to_lowercase().ends_with(own))
+    };
+    (may_edit() && is_nested(names[0])).then(|| new_path(&saved, names[0], true))
 }
 
 fn has_dialog() -> bool {
@@ -54,7 +104,11 @@ pub fn DropAnywhere() -> impl IntoView {
                 if leaves {
                     address.go("/".to_owned());
                 }
-                take_one(desk, event.data_transfer().and_then(|own| own.files()));
+                take(
+                    desk,
+                    address,
+                    event.data_transfer().and_then(|own| own.files()),
+                );
             }
         });
     });
@@ -85,16 +139,7 @@ pub fn DropAnywhere() -> impl IntoView {
 /// The screen of the loader that fits the open file, or of a new one that is named after it.
 async fn path_for(file_name: &str) -> Result<String, Failure> {
     let saved = calls::loaders::definitions().await?;
-    // The date in a file's name is that of one release, and the loader is for all.
-    let stem = Code::stem(file_name);
-    let undated = stem.trim_end_matches(|own: char| !own.is_alphabetic());
-    let is_apart = stem[undated.len()..].starts_with([' ', '-', '_']) && !undated.is_empty();
-    let name = if is_apart { undated } else { stem };
-    let is_taken = |code: &Code| saved.iter().any(|own: &Definition| own.code == *code);
-    let suggested = Code::suggest(name);
-    let numbered = (2..).filter_map(|number| format!("{suggested}_{number}").parse().ok());
-    let mut codes = [suggested.clone()].into_iter().chain(numbered);
-    let free = codes.find(|code| !is_taken(code)).unwrap_or_default();
+    let new = new_path(&saved, file_name, false);
     let fitting: Option<Code> = worker::ask(&Request::Match(saved))
         .await
         .map_err(|problem| Failure::Refused(problem.message))?;
@@ -104,24 +149,39 @@ async fn path_for(file_name: &str) -> Result<String, Failure> {
              why, or ask an editor to set one up."
         )));
     }
-    Ok(fitting.map_or_else(
-        || new_loader_path(name, &free),
-        |code| loader_path(code.as_str()),
-    ))
+    Ok(fitting.map_or(new, |code| loader_path(code.as_str())))
+}
+
+fn new_path(saved: &[Definition], file_name: &str, is_source: bool) -> String {
+    // The date in a file's name is that of one release, and the loader is for all.
+    let stem = Code::stem(file_name);
+    let undated = stem.trim_end_matches(|own: char| !own.is_alphabetic());
+    let is_apart = stem[undated.len()..].starts_with([' ', '-', '_']) && !undated.is_empty();
+    let name = if is_apart { undated } else { stem };
+    let is_taken = |code: &Code| saved.iter().any(|own| own.code == *code);
+    let suggested = Code::suggest(name);
+    let numbered = (2..).filter_map(|number| format!("{suggested}_{number}").parse().ok());
+    let mut codes = [suggested.clone()].into_iter().chain(numbered);
+    new_loader_path(
+        name,
+        &codes.find(|code| !is_taken(code)).unwrap_or_default(),
+        is_source,
+    )
 }
 
 /// A label that opens the browser's file chooser.
 #[component]
 pub fn ChooseFile(class: &'static str, children: Children) -> impl IntoView {
-    let desk: Desk = expect_context();
+    let (desk, address): (Desk, _) = (expect_context(), Address::here());
     view! {
         <label class=class>
             <input
                 type="file"
+                multiple
                 class="unseen"
                 on:click=|_| worker::warm_up()
                 on:change:target=move |event| {
-                    take_one(desk, event.target().files());
+                    take(desk, address, event.target().files());
                     // Or choosing the same file again, once it is mended, would do nothing.
                     event.target().set_value("");
                 }
@@ -133,7 +193,13 @@ pub fn ChooseFile(class: &'static str, children: Children) -> impl IntoView {
 }
 
 #[component]
-pub fn DropArea(title: &'static str, hint: &'static str) -> impl IntoView {
+pub fn DropArea(
+    title: &'static str,
+    hint: &'static str,
+    /// The kinds of file that it names.
+    #[prop(default = "xlsx, xlsm, xlsb, xls, ods, CSV or other delimited text, HTML")]
+    kinds: &'static str,
+) -> impl IntoView {
     let desk: Desk = expect_context();
     let reading = move || match desk.state.get() {
         State::Reading(name) => Some(name),
@@ -154,7 +220,7 @@ pub fn DropArea(title: &'static str, hint: &'static str) -> impl IntoView {
             <strong aria-live="polite">{headline}</strong>
             <span>{hint}</span>
             <span class="button">"Choose a file"</span>
-            <small>"xlsx, xlsm, xlsb, xls, ods, CSV or other delimited text, HTML"</small>
+            <small>{kinds}</small>
         </ChooseFile>
     }
     .into_any()

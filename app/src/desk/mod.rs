@@ -1,6 +1,7 @@
 //! The dropped file. It outlives the page that took it, so that Home can hand it to a loader.
 
 mod dropping;
+mod tray;
 pub mod worker;
 
 use engine::catalog::FileHash;
@@ -11,6 +12,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 pub use self::dropping::{ChooseFile, DropAnywhere, DropArea};
+use self::tray::TrayFile;
 use crate::calls::Failure;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,9 @@ pub struct Desk {
     pub state: RwSignal<State>,
     /// The open file as the server holds it, once it has been sent.
     pub draft: RwSignal<Option<Result<FileHash, Failure>>>,
+    pub tray: RwSignal<Vec<TrayFile>>,
+    /// Whether the open screen takes every drop into the tray.
+    pub takes_all: StoredValue<bool>,
     /// Counts drops, so that a late answer about an earlier file is ignored.
     turn: StoredValue<u32>,
 }
@@ -51,6 +56,8 @@ impl Desk {
         Self {
             state: RwSignal::default(),
             draft: RwSignal::default(),
+            tray: RwSignal::default(),
+            takes_all: StoredValue::new(false),
             turn: StoredValue::new(0),
         }
     }
@@ -124,7 +131,7 @@ impl Desk {
         let turn = self.turn.get_value();
         self.draft.set(None);
         spawn_local(async move {
-            let sent = send_content().await;
+            let sent = send(CONTENT.with_borrow(Clone::clone)).await;
             if self.turn.get_value() == turn {
                 self.draft.set(Some(sent));
             }
@@ -134,14 +141,15 @@ impl Desk {
     fn begin(self, state: State) -> u32 {
         self.turn.update_value(|turn| *turn += 1);
         self.draft.set(None);
+        self.tray.set(Vec::new());
         self.state.set(state);
         self.turn.get_value()
     }
 }
 
-async fn send_content() -> Result<FileHash, Failure> {
+async fn send(content: Option<web_sys::Blob>) -> Result<FileHash, Failure> {
     let unreachable = |_| Failure::Unreachable;
-    let request = Request::post("/api/v1/files").body(CONTENT.with_borrow(Clone::clone));
+    let request = Request::post("/api/v1/files").body(content);
     let response = request
         .map_err(unreachable)?
         .send()

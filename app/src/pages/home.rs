@@ -27,7 +27,7 @@ pub fn Home() -> impl IntoView {
             <Only role=Role::Uploader>
                 <h1>"Load a workbook"</h1>
                 <HeldLoads />
-                <DropArea title="Drop a file anywhere on this page" hint />
+                <DropArea title="Drop a file anywhere on this page" hint kinds="Workbooks, CSV or other delimited text, HTML, JSON, XML" />
             </Only>
             {(!may(Role::Uploader)).then(|| view! {
                 <h1>"Find data"</h1>

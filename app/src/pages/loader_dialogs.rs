@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::loader_path;
 use super::naming::Naming;
 use crate::calls::{self, Failure};
-use crate::parts::{Address, Bound, Check, FormDialog, Text, YamlArea, spawn_while, task};
+use crate::parts::{Address, Bound, Check, FormDialog, Text, YamlArea, choice, spawn_while, task};
 
 async fn create(definition: Definition, comment: String, address: Address) -> Result<(), Failure> {
     let path = loader_path(definition.code.as_str());
@@ -15,6 +15,21 @@ async fn create(definition: Definition, comment: String, address: Address) -> Re
     address.go(path);
     Ok(())
 }
+
+/// What turns a blank loader into one of a kind.
+type Kind = fn(Definition) -> Definition;
+
+const KINDS: [(&str, Kind); 3] = [
+    ("Records, events and series", |blank| blank),
+    (
+        "A SQL table, from a dropped file",
+        engine::tables::draft_table,
+    ),
+    (
+        "SQL tables, by file definitions",
+        super::loader::blank_source,
+    ),
+];
 
 /// A blank loader, or a copy of one.
 #[component]
@@ -36,20 +51,22 @@ pub fn NewLoader(
         }
         None => Naming::new(String::new()),
     };
-    let like = StoredValue::new(like);
+    let (is_copy, like, makes) = (like.is_some(), StoredValue::new(like), RwSignal::new(0));
     let submit = task(async move || {
         let ((name, code), like) = (naming.read()?, like.get_value());
         let comment = like
             .as_ref()
             .map(|own| format!("A copy of {}", own.code))
             .unwrap_or_default();
-        let mut definition = like.unwrap_or_else(|| Definition::new(code.clone(), ""));
+        let mut definition =
+            like.unwrap_or_else(|| KINDS[makes.get()].1(Definition::new(code.clone(), "")));
         definition.set_code(code);
         create(Definition { name, ..definition }, comment, address).await
     });
     view! {
         <FormDialog title button="Create" submit on_close>
             {naming.fields()}
+            {(!is_copy).then(|| choice("It makes", Bound::of(makes), KINDS.iter().map(|own| own.0).enumerate()))}
             <p class="hint">"Commands call the loader by its code, and its ids begin with it."</p>
         </FormDialog>
     }
@@ -121,7 +138,7 @@ pub fn DeleteLoader(
 ) -> impl IntoView {
     let is_whole = RwSignal::new(version == 1);
     let whole = format!(
-        "The loader {code} will go, with all its versions. The records, events and series that it \
+        "The loader {code} will go, with all its versions. The records, series and tables that it \
          made stay, and so do its loads, each with the version that it used."
     );
     let latest = format!(

@@ -6,7 +6,7 @@ use super::loader_path;
 use crate::calls;
 use crate::me::may_edit;
 use crate::parts::{
-    ListPager, Restricted, Search, SortBy, Time, Title, awaited, editors_opener, list_query,
+    Restricted, Search, SortBy, Time, Title, awaited, editors_opener, list_query, list_table,
 };
 
 #[component]
@@ -53,8 +53,10 @@ fn table(page: Page<LoaderSummary>, search: &str, on_deleted: Callback<bool>) ->
                 <td class="clipped">
                     <a href=loader_path(&loader.code)>{loader.name}</a>
                     {loader.is_restricted.then(|| view! { " " <Restricted /> })}
+                    {loader.late_since.map(|_| view! { " " <span class="badge warning">"late"</span> })}
                 </td>
                 <td><code>{loader.code.clone()}</code></td>
+                <td class="quiet">{loader.makes}</td>
                 <td>{format!("v{}", loader.version)}</td>
                 <td class="number">{loader.loads}</td>
                 <td>{last_load}</td>
@@ -62,23 +64,14 @@ fn table(page: Page<LoaderSummary>, search: &str, on_deleted: Callback<bool>) ->
             </tr>
         }
     };
-    view! {
-        <div class="table-frame">
-            <table>
-                <thead>
-                    <tr>
-                        <SortBy label="Name" sort=Sort::Name />
-                        <SortBy label="Code" sort=Sort::Code />
-                        <th>"Version"</th>
-                        <th class="number">"Loads"</th>
-                        <SortBy label="Last load" sort=Sort::Newest />
-                        <th><span class="unseen">"Actions"</span></th>
-                    </tr>
-                </thead>
-                <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
-            </table>
-        </div>
-        <ListPager total=page.total />
-    }
-    .into_any()
+    let headings = view! {
+        <SortBy label="Name" sort=Sort::Name />
+        <SortBy label="Code" sort=Sort::Code />
+        <th>"Kind"</th>
+        <th>"Version"</th>
+        <th class="number">"Loads"</th>
+        <SortBy label="Last load" sort=Sort::Newest />
+        <th><span class="unseen">"Actions"</span></th>
+    };
+    list_table("Loaders", headings, page, row)
 }

@@ -9,6 +9,7 @@ mod loaders;
 mod loads;
 mod naming;
 mod shared;
+mod tables;
 
 use engine::definition::{Code, SharedKind};
 use leptos::prelude::*;
@@ -20,6 +21,7 @@ pub use self::loader::Loader;
 pub use self::loaders::Loaders;
 pub use self::loads::{Held, Load, Loads, may_undo};
 pub use self::shared::{Sets, Settings, SharedItem, Types};
+pub use self::tables::{Table, Tables};
 use crate::calls::Failure;
 use crate::parts::{Address, Title};
 
@@ -58,6 +60,10 @@ pub fn record_path(id: &str) -> String {
     Address::path_in("/data", id)
 }
 
+pub fn table_path(name: &str) -> String {
+    Address::path_in("/tables", name)
+}
+
 pub fn shared_path(kind: SharedKind, key: &str) -> String {
     match kind {
         SharedKind::Set => Address::path_in("/sets", key),
@@ -67,8 +73,13 @@ pub fn shared_path(kind: SharedKind, key: &str) -> String {
     }
 }
 
-pub fn new_loader_path(name: &str, code: &Code) -> String {
-    Address::of(&loader_path(NEW), [("name", name), ("code", code.as_str())])
+/// With `is_source`, it makes tables by file definitions.
+pub fn new_loader_path(name: &str, code: &Code, is_source: bool) -> String {
+    let makes = if is_source { "source" } else { "" };
+    Address::of(
+        &loader_path(NEW),
+        [("name", name), ("code", code.as_str()), ("makes", makes)],
+    )
 }
 
 pub fn is_loader_path(path: &str) -> bool {

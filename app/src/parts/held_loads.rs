@@ -15,11 +15,13 @@ pub fn HeldLoads(
 ) -> impl IntoView {
     let loader = StoredValue::new(loader);
     let banner = |held: HeldLoad| {
-        let why = if held.needs_approval {
-            "waits for a second person"
-        } else {
-            "is held by a check"
+        let why = match held.needs_approval {
+            _ if !held.awaits.is_empty() => format!("waits for {}", held.awaits.join(" and ")),
+            true => "waits for a second person".to_owned(),
+            false => "is held by a check".to_owned(),
         };
+        let others = (!held.other_files.is_empty())
+            .then(|| format!(" with {}", held.other_files.join(", ")));
         let needed = if held.changes_loader {
             Role::Editor
         } else {
@@ -35,6 +37,7 @@ pub fn HeldLoads(
                 {Icon::Warning.view()}
                 <p>
                     <strong>{held.file_name}</strong>
+                    {others}
                     {format!(" for {} {why}. Sent by {}, ", held.loader_code, held.author)}
                     <Time at=held.held_at />
                 </p>

@@ -1,6 +1,6 @@
 //! Searching, sorting and paging a list. A list on the server keeps all three in its URL.
 
-use engine::catalog::{ListQuery, PAGE_SIZE, Sort};
+use engine::catalog::{ListQuery, PAGE_SIZE, Page, Sort};
 use engine::wording::grouped;
 use leptos::prelude::*;
 
@@ -70,6 +70,35 @@ pub fn SortBy(label: &'static str, sort: Sort) -> impl IntoView {
     let link = move || address.with(&[("sort", SORTS[state().1 as usize].1), ("page", "")]);
     view! { <th aria-sort=move || state().0><a href=link data-noscroll="">{label}</a></th> }
         .into_any()
+}
+
+/// The badge of a list that is cut down to one loader's items, which lifts that.
+pub fn loader_filter() -> impl IntoView {
+    let (address, query) = (Address::here(), list_query());
+    move || {
+        let text = format!("From {} ×", query.get().loader?);
+        let all = address.with(&[("loader", ""), ("page", "")]);
+        Some(view! { <a class="badge" title="Show those of all loaders" href=all>{text}</a> })
+    }
+}
+
+/// A page of a list that the server pages.
+pub fn list_table<Item, Row: IntoView + 'static>(
+    label: &'static str,
+    headings: impl IntoView + 'static,
+    page: Page<Item>,
+    row: impl Fn(Item) -> Row,
+) -> AnyView {
+    view! {
+        <div class="table-frame">
+            <table aria-label=label>
+                <thead><tr>{headings}</tr></thead>
+                <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
+            </table>
+        </div>
+        <ListPager total=page.total />
+    }
+    .into_any()
 }
 
 /// The pager of a list that the server pages.

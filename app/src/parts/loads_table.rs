@@ -3,7 +3,7 @@ use engine::definition::Code;
 use engine::wording::grouped;
 use leptos::prelude::*;
 
-use super::{ListPager, SortBy, Time, awaited, list_query};
+use super::{SortBy, Time, awaited, list_query, list_table};
 use crate::calls;
 use crate::pages::{loader_path, may_undo};
 
@@ -35,32 +35,22 @@ pub fn LoadsTable(
             };
             return view! { <p class="empty">{text}</p> }.into_any();
         }
-        let rows = page.items.into_iter().map(|load| row(load, names_loaders));
+        let has_series = page.items.iter().any(|own| own.report.tables.is_empty());
         let counts = ["Records", "Series", "Events", "New", "Revised", "Unchanged"];
-        view! {
-            <div class="table-frame">
-                <table>
-                    <thead>
-                        <tr>
-                            <th class="number">"Load"</th>
-                            <SortBy label="When" sort=Sort::Newest />
-                            <th>"Who"</th>
-                            {names_loaders.then(|| view! {
-                                <SortBy label="Loader" sort=Sort::Code />
-                            })}
-                            <SortBy label="File" sort=Sort::Name />
-                            <th>"Version"</th>
-                            <th><span class="unseen">"Actions"</span></th>
-                            {counts.map(|name| view! { <th class="number">{name}</th> })}
-                            <th>"Dates"</th>
-                        </tr>
-                    </thead>
-                    <tbody>{rows.collect_view()}</tbody>
-                </table>
-            </div>
-            <ListPager total=page.total />
-        }
-        .into_any()
+        let headings = view! {
+            <th class="number">"Load"</th>
+            <SortBy label="When" sort=Sort::Newest />
+            <th>"Who"</th>
+            {names_loaders.then(|| view! {
+                <SortBy label="Loader" sort=Sort::Code />
+            })}
+            <SortBy label="File" sort=Sort::Name />
+            <th>"Version"</th>
+            <th><span class="unseen">"Actions"</span></th>
+            {has_series.then(|| counts.map(|name| view! { <th class="number">{name}</th> }))}
+            <th>{if has_series { "Dates" } else { "Rows" }}</th>
+        };
+        list_table("Loads", headings, page, |load| row(load, names_loaders))
     })
 }
 
@@ -83,6 +73,17 @@ fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
         changes.unchanged,
     ];
     let count = |count| view! { <td class="number" class:quiet={count == 0}>{grouped(count)}</td> };
+    let made = match (report.tables.is_empty(), load.target) {
+        (true, _) => view! { {counts.map(count)} <td>{report.dates()}</td> }.into_any(),
+        (false, target) => {
+            let text = target.map_or_else(|| report.summary(), |_| report.reversal());
+            let load_id = report
+                .load_id
+                .clone()
+                .map(|own| view! { " " <span class="badge">{own}</span> });
+            view! { <td colspan="7">{text}{load_id}</td> }.into_any()
+        }
+    };
     view! {
         <tr>
             <td class="number"><a href=link.clone()>{load.number}</a></td>
@@ -95,8 +96,7 @@ fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
             </td>
             <td><a href=format!("{link}?tab=loader")>{format!("v{}", load.version)}</a></td>
             <td>{undo}</td>
-            {counts.map(count)}
-            <td>{report.dates()}</td>
+            {made}
         </tr>
     }
 }

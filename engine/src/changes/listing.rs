@@ -5,25 +5,25 @@ use serde::{Deserialize, Serialize};
 use super::{Change, Kind, What, differing, number, percent, value};
 use crate::address::Place;
 use crate::dates::Instant;
+use crate::export::{self, Cell};
 use crate::history::Chosen;
 use crate::preview::PAGE_ROWS;
-use crate::table::{self, Cell};
 use crate::value::Value;
 
-pub const COLUMNS: [(&str, table::Kind); 13] = [
-    ("change", table::Kind::Text),
-    ("record", table::Kind::Text),
-    ("list", table::Kind::Text),
-    ("event", table::Kind::Text),
-    ("time", table::Kind::Time),
-    ("field", table::Kind::Text),
-    ("old", table::Kind::Number),
-    ("new", table::Kind::Number),
-    ("difference", table::Kind::Number),
-    ("percent", table::Kind::Number),
-    ("old_text", table::Kind::Text),
-    ("new_text", table::Kind::Text),
-    ("cell", table::Kind::Text),
+pub const COLUMNS: [(&str, export::Kind); 13] = [
+    ("change", export::Kind::Text),
+    ("record", export::Kind::Text),
+    ("list", export::Kind::Text),
+    ("event", export::Kind::Text),
+    ("time", export::Kind::Time),
+    ("field", export::Kind::Text),
+    ("old", export::Kind::Number),
+    ("new", export::Kind::Number),
+    ("difference", export::Kind::Number),
+    ("percent", export::Kind::Number),
+    ("old_text", export::Kind::Text),
+    ("new_text", export::Kind::Text),
+    ("cell", export::Kind::Text),
 ];
 
 /// An event stands for itself by the first field that differs.
@@ -125,7 +125,7 @@ impl ChangeRow {
         }
     }
 
-    pub fn write(&self, kind: Kind, table: &mut dyn table::Table) -> std::io::Result<()> {
+    pub fn write(&self, kind: Kind, table: &mut dyn export::Table) -> std::io::Result<()> {
         fn text(text: &str) -> Cell<'_> {
             if text.is_empty() {
                 Cell::Empty

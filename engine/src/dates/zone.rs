@@ -72,6 +72,10 @@ impl Zone {
         )
     }
 
+    pub(crate) fn clock(self, time: DateTime<chrono::Utc>) -> DateTime<Tz> {
+        time.with_timezone(&self.0)
+    }
+
     /// The first instant of a day, or of the next where the zone skips it.
     pub fn start_of(self, day: NaiveDate) -> Instant {
         let midnight = day.into();

@@ -37,6 +37,12 @@ impl Code {
         code.parse().unwrap_or_default()
     }
 
+    /// As much of a text as a code has room for.
+    pub(super) fn shortened(text: &str) -> Self {
+        let code: String = name_of(text).chars().take(LONGEST).collect();
+        code.parse().unwrap_or_default()
+    }
+
     /// The name that a file suggests for its loader: the file's, without its extension.
     pub fn stem(file_name: &str) -> &str {
         file_name

@@ -24,13 +24,13 @@ pub struct Difference {
 }
 
 #[derive(Default)]
-struct Writer {
-    section: String,
+pub(super) struct Writer {
+    pub section: String,
     settings: Vec<Described>,
 }
 
 impl Writer {
-    fn say(&mut self, label: impl ToString, value: impl ToString) {
+    pub fn say(&mut self, label: impl ToString, value: impl ToString) {
         let (label, value) = (label.to_string(), value.to_string());
         let is_taken = |label: &String| {
             self.settings
@@ -52,8 +52,13 @@ impl Writer {
         }
     }
 
-    fn switch(&mut self, label: impl ToString, is_on: bool) {
+    pub fn switch(&mut self, label: impl ToString, is_on: bool) {
         self.say(label, if is_on { "Yes" } else { "" });
+    }
+
+    pub fn year_start(&mut self, month: Option<u32>) {
+        let month = month.and_then(|own| MONTH_NAMES.get((own as usize).checked_sub(1)?));
+        self.say("Financial years start in", month.unwrap_or(&""));
     }
 
     fn layout(&mut self, definition: &Definition) {
@@ -72,10 +77,7 @@ impl Writer {
         self.say("Texts that mean zero", layout.zero.join(", "));
         self.say("Flags beside a number", layout.flags.join(", "));
         self.say("Decimal mark", layout.decimal.map_or("", |own| own.name()));
-        let month = layout
-            .year_starts
-            .and_then(|own| MONTH_NAMES.get((own as usize).checked_sub(1)?));
-        self.say("Financial years start in", month.unwrap_or(&""));
+        self.year_start(layout.year_starts);
         self.switch("Take footnote marks off labels", layout.strip_marks);
         for (at, region) in layout.regions.iter().enumerate() {
             if at > 0 {
@@ -253,6 +255,20 @@ impl Definition {
         let (mut writer, series) = (Writer::default(), &self.series);
         writer.section = "Loader".to_owned();
         writer.say("Name", &self.name);
+        writer.say("Files are expected", &self.expected);
+        if self.makes_tables() {
+            writer.say("Time zone", &self.time_zone);
+            writer.switch(
+                "A second person must approve each load",
+                self.checks.approval,
+            );
+            self.table.iter().for_each(|own| writer.table(own));
+            self.inputs
+                .iter()
+                .flatten()
+                .for_each(|own| writer.input(own));
+            return writer.settings;
+        }
         writer.section = "What each upload makes".to_owned();
         writer.say("Record type", &self.records.kind);
         writer.say("Event type", &self.events.kind);

@@ -3,11 +3,14 @@
 mod checks;
 mod code;
 mod describe;
+mod describe_tables;
+mod input;
 mod kind;
 mod layout;
 mod merge;
 mod series;
 mod shared;
+mod table;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -17,12 +20,16 @@ use serde::{Deserialize, Serialize};
 pub use self::checks::{CheckSettings, Rule};
 pub use self::code::{Code, CodeError};
 pub use self::describe::{Described, Difference};
+pub use self::input::{ColumnPath, Input, InputColumn, InputFormat, InputKind, NamedPath, Part};
 pub use self::kind::PropertyKind;
 pub use self::layout::{
     Column, Heading, Information, Layout, Lookup, Meaning, OtherColumns, Region, Role,
 };
 pub use self::series::{SeriesDefinition, SeriesKind, SeriesSettings};
 pub use self::shared::{Needs, SeriesSet, Shared, SharedKind, Type, TypeProperty};
+pub use self::table::{
+    DEFAULT_SCHEMA, Holds, LoadMode, Locale, OnBadCell, TableColumn, TableSettings,
+};
 pub use self::yaml::YamlError;
 
 /// The version of the form in which definitions are stored.
@@ -41,6 +48,16 @@ pub struct Definition {
     pub name: String,
     #[serde(default = "default_zone")]
     pub time_zone: String,
+    /// When files are expected, as a [`crate::schedule::Schedule`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected: String,
+    /// With this, it makes a table and no records.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub table: Option<TableSettings>,
+    /// With these, it is a source, whose files make tables.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inputs: Option<Vec<Input>>,
+    #[serde(default)]
     pub layout: Layout,
     #[serde(default)]
     pub records: RecordSettings,
@@ -55,13 +72,36 @@ pub struct Definition {
     pub needs: Needs,
 }
 
+/// What a loader makes of its files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Makes<'a> {
+    Series,
+    Table(&'a TableSettings),
+    Source(&'a [Input]),
+}
+
 impl Definition {
+    pub fn makes(&self) -> Makes<'_> {
+        match (&self.table, &self.inputs) {
+            (Some(table), _) => Makes::Table(table),
+            (_, Some(inputs)) => Makes::Source(inputs),
+            _ => Makes::Series,
+        }
+    }
+
+    pub fn makes_tables(&self) -> bool {
+        self.makes() != Makes::Series
+    }
+
     /// A loader that has no layout yet.
     pub fn new(code: Code, name: &str) -> Self {
         Self {
             code,
             name: name.trim().to_owned(),
             time_zone: default_zone(),
+            expected: String::new(),
+            table: None,
+            inputs: None,
             layout: Layout::default(),
             records: RecordSettings::default(),
             events: EventSettings::default(),

@@ -89,6 +89,10 @@ pub struct HeldLoad {
     pub needs_approval: bool,
     /// Whether it also saves new settings, which takes an editor.
     pub changes_loader: bool,
+    /// The other files of its batch.
+    pub other_files: Vec<String>,
+    /// The patterns of the required files that it waits for.
+    pub awaits: Vec<String>,
 }
 
 /// For how many days things are kept. `None` is for good.

@@ -163,6 +163,9 @@ impl Session {
     /// The loader that finds most of its texts in the file, the earlier one of equals.
     fn best_match(&self, definitions: &[Definition]) -> Option<Code> {
         let fit = |definition: &Definition| {
+            if definition.makes_tables() {
+                return crate::tables::headings_found(&self.workbook, definition.table.as_ref()?);
+            }
             let (layout, mut notes) = (&definition.layout, Notes::default());
             let regions = locate_regions(&self.workbook, layout, &mut notes);
             let texts: Texts = regions.iter().map(|own| own.texts).sum();

@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::MAX_FILE_SIZE;
 use super::excel::MAX_UNPACKED_SIZE;
+use super::{MAX_FILE_SIZE, MAX_ROW_SIZE};
 use crate::address::MAX_COLUMNS;
 use crate::sheet::MAX_CELLS;
 
@@ -24,10 +24,23 @@ pub enum ReadError {
     DamagedSheet(String, String),
     #[error("The workbook has no sheets.")]
     NoSheets,
-    #[error("A quotation mark in row {0} is never closed, so the file may be cut off.")]
+    #[error("A quotation mark in line {0} is never closed, so the file may be cut off.")]
     OpenQuote(u32),
+    #[error(
+        "Line {0}, column {1} is not UTF-8. Name the file's own encoding, such as Windows-1252, or \
+         save it as UTF-8."
+    )]
+    NotUtf8(u32, u32),
+    #[error(
+        "What starts in line {0} is longer than the limit of {limit} MB. A quotation mark may be \
+         left open there.",
+        limit = MAX_ROW_SIZE >> 20
+    )]
+    RowTooLong(u32),
     #[error("The file is larger than the limit of {} MB.", MAX_FILE_SIZE >> 20)]
     TooLarge,
+    #[error("The file is larger than the limit of {} GB.", crate::tables::MAX_STREAMED_SIZE >> 30)]
+    TooLargeToStream,
     #[error("The workbook unpacks to more than the limit of {} GB.", MAX_UNPACKED_SIZE >> 30)]
     TooLargeUnpacked,
     #[error("The sheet “{0}” has more than the limit of {MAX_COLUMNS} columns.")]

@@ -10,7 +10,7 @@ use crate::sheet::{Merge, SheetBuilder};
 /// The widest span that browsers honour.
 const MAX_SPAN: u32 = 1000;
 
-pub(super) fn is_html(text: &str) -> bool {
+pub(crate) fn is_html(text: &str) -> bool {
     const TAGS: [&str; 6] = ["<!doctype", "<html", "<table", "<body", "<head", "<meta"];
     let head = text.chars().take(4000).collect::<String>().to_lowercase();
     head.starts_with('<') && TAGS.iter().any(|tag| head.contains(tag))

@@ -6,14 +6,20 @@ mod delimited;
 mod error;
 mod excel;
 mod html;
+mod records;
 mod text;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
+pub(crate) use self::delimited::{separator, unwrapped};
 pub use self::error::ReadError;
 use self::excel::Excel;
+pub(crate) use self::html::is_html;
+pub use self::records::MAX_ROW_SIZE;
+pub(crate) use self::records::{Dialect, Record, Records};
+pub(crate) use self::text::{encoding, other_kind};
 use crate::names::fold;
 use crate::sheet::{Merge, Sheet};
 

@@ -1,6 +1,6 @@
 //! Files that are text: which kind they are, once decoded.
 
-use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -9,7 +9,7 @@ use super::{Format, ReadError, Slot, delimited, html};
 use crate::sheet::is_blank;
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Format, Vec<Slot>), ReadError> {
-    let (text, encoding) = decode(bytes);
+    let (text, encoding, _) = encoding(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes);
     let start = text.trim_start_matches(is_blank);
     if start.is_empty() {
         return Err(ReadError::Empty);
@@ -28,19 +28,30 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Format, Vec<Slot>), ReadError> {
     Ok((format, vec![Slot::read(sheet, Vec::new())]))
 }
 
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+/// The encoding of a text, unless it starts with a byte-order mark, which then counts.
+pub(crate) fn encoding(mut text: impl BufRead) -> io::Result<&'static Encoding> {
     // The detector's time goes to each byte it is fed, and lines of ASCII tell it nothing.
-    let lines = bytes.split_inclusive(|byte| *byte == b'\n');
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for line in lines.filter(|line| !line.is_ascii()).take(2000) {
-        detector.feed(line, false);
+    const ENOUGH: usize = 1 << 18;
+    let (mut detector, mut fed) = (EncodingDetector::new(Iso2022JpDetection::Deny), 0);
+    let mut lines = Vec::new();
+    while fed < ENOUGH && text.by_ref().take(1 << 16).read_to_end(&mut lines)? > 0 {
+        text.by_ref().take(1 << 16).read_until(b'\n', &mut lines)?;
+        if !lines.is_ascii() {
+            for line in lines
+                .split_inclusive(|byte| *byte == b'\n')
+                .filter(|own| !own.is_ascii())
+            {
+                detector.feed(line, false);
+                fed += line.len();
+            }
+        }
+        lines.clear();
     }
-    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    (text, encoding)
+    Ok(detector.guess(None, Utf8Detection::Allow))
 }
 
 /// What a file is, if it is nothing that holds cells.
-fn other_kind(text: &str) -> Option<&'static str> {
+pub(crate) fn other_kind(text: &str) -> Option<&'static str> {
     let head: String = text.chars().take(2000).collect();
     let controls = head
         .chars()

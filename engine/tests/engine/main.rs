@@ -22,6 +22,7 @@ mod series;
 mod settings;
 mod sheets;
 mod shuffled;
+mod tables;
 mod timber;
 mod types;
 mod untidy;

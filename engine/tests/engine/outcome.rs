@@ -145,7 +145,7 @@ impl Outcome {
     /// The lines of `preview --values`, without the headings.
     pub fn values(&self) -> Vec<String> {
         let mut text = Vec::new();
-        sheetloom_engine::table::write_plan(&self.plan, &mut text).unwrap();
+        sheetloom_engine::export::write_plan(&self.plan, &mut text).unwrap();
         let lines = str::from_utf8(&text).unwrap().lines();
         lines.skip(1).map(str::to_owned).collect()
     }

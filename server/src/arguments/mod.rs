@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use engine::access::Role;
-use engine::definition::Code;
+use engine::definition::{Code, LoadMode};
 use engine::history::AsOf;
 use engine::series::SeriesKey;
 use service::export::Format;
 
-pub use self::people::{People, SqlLogin, Tokens};
+pub use self::people::{People, SftpUsers, SqlLogin, Tokens};
 pub use self::serve::Serve;
 
 /// Loads workbooks into Postgres, and shows what they change.
@@ -36,12 +36,17 @@ pub enum Command {
     Detect(Detect),
     /// Shows what a file would make and change, and saves nothing
     Preview(Preview),
-    /// Loads files, each in a transaction of its own
+    /// Loads files, each in a transaction of its own. A source's files are one batch
     Load(Load),
-    /// Prints stored values, ordered by record, list, time, event and field
+    /// Prints stored values, ordered by record, list, time, event and field, or a table's rows
     Export(Export),
     /// Prints series, worked out from what is stored
     Series(Series),
+    /// Lists the loaded tables, each with its rows and its loader
+    Tables {
+        #[arg(long)]
+        loader: Option<Code>,
+    },
     /// Reverses a load, as a new load
     Undo {
         load: i32,
@@ -76,6 +81,9 @@ pub enum Command {
     /// Makes and deletes read-only logins for BI tools
     #[command(subcommand)]
     SqlLogin(SqlLogin),
+    /// Lists, makes and deletes the users who send a loader files by SFTP
+    #[command(subcommand)]
+    SftpUsers(SftpUsers),
     /// Saves everything to one file, with pg_dump
     Backup { file: PathBuf },
     /// Restores a backup into an empty database
@@ -99,6 +107,12 @@ pub struct Detect {
     /// The loader's code [default: from the file's name]
     #[arg(long)]
     pub code: Option<Code>,
+    /// Make a loader for a SQL table, and not for records
+    #[arg(long)]
+    pub table: bool,
+    /// Make a file definition, as JSON and XML always get
+    #[arg(long, conflicts_with_all = ["table", "sheet"])]
+    pub input: bool,
 }
 
 #[derive(Args)]
@@ -113,9 +127,17 @@ pub struct Preview {
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
-    /// Print every value as CSV
+    /// Print every value, or every row of a table, as CSV
     #[arg(long, conflicts_with = "json")]
     pub values: bool,
+    /// The table whose rows to print, where a file fills several [default: the first]
+    #[arg(long, requires = "values")]
+    pub table: Option<String>,
+    /// Print as CSV the rows that have a bad cell, each with its line and its reason
+    #[arg(long, conflicts_with_all = ["json", "values"], requires = "loader")]
+    pub rejected: bool,
+    #[command(flatten)]
+    pub into: IntoTable,
 }
 
 #[derive(Args)]
@@ -128,9 +150,22 @@ pub struct Load {
     /// Confirm a load that a check would hold
     #[arg(long)]
     pub yes: bool,
-    /// Print a line of JSON for each file
+    /// Print a line of JSON for each file, or for a source's batch
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub into: IntoTable,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For a table loader")]
+pub struct IntoTable {
+    /// What the rows are marked with [default: a new one, from the time]
+    #[arg(long)]
+    pub load_id: Option<String>,
+    /// What becomes of the rows that are there. A load saves it as the loader's setting
+    #[arg(long, value_parser = modes())]
+    pub mode: Option<LoadMode>,
 }
 
 #[derive(Args)]
@@ -141,6 +176,15 @@ pub struct Export {
     /// Only the records that this loader feeds
     #[arg(long)]
     pub loader: Option<Code>,
+    /// The rows of this table, written schema.table
+    #[arg(long, conflicts_with_all = ["record", "loader", "as_of", "wide"])]
+    pub table: Option<String>,
+    /// Only its rows where this holds, such as amount>=5 or name~smith. Give it once for each
+    #[arg(long, requires = "table")]
+    pub filter: Vec<String>,
+    /// The column to sort them by, after a - for the largest first
+    #[arg(long, requires = "table", allow_hyphen_values = true)]
+    pub sort: Option<String>,
     #[command(flatten)]
     pub form: Form,
 }
@@ -172,6 +216,17 @@ pub struct Form {
 fn formats() -> impl TypedValueParser<Value = Format> {
     let names = PossibleValuesParser::new(Format::ALL.map(|own| own.1));
     names.try_map(|name| Format::named(&name).ok_or("no such format"))
+}
+
+fn modes() -> impl TypedValueParser<Value = LoadMode> {
+    let named = |name: String| {
+        LoadMode::ALL
+            .iter()
+            .find(|own| own.1 == name)
+            .map(|own| own.0)
+    };
+    PossibleValuesParser::new(LoadMode::ALL.map(|own| own.1))
+        .try_map(move |name| named(name).ok_or("no such mode"))
 }
 
 fn roles() -> impl TypedValueParser<Value = Role> {

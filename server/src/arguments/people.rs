@@ -78,3 +78,22 @@ pub enum SqlLogin {
         name: String,
     },
 }
+
+#[derive(Subcommand)]
+pub enum SftpUsers {
+    List {
+        loader: Code,
+    },
+    /// Makes a user, or replaces how one signs in. With no key, it prints a new password
+    Make {
+        loader: Code,
+        name: String,
+        /// A file with a public key. Give it once for each
+        #[arg(long)]
+        key: Vec<std::path::PathBuf>,
+    },
+    Delete {
+        loader: Code,
+        name: String,
+    },
+}

@@ -12,6 +12,9 @@ pub struct Serve {
     /// The address and port to listen on
     #[arg(long, env = "SHEETLOOM_LISTEN", default_value = "127.0.0.1:3000")]
     pub listen: String,
+    /// The address and port for the SFTP server, such as 0.0.0.0:2222. Without one it is off
+    #[arg(long, env = "SHEETLOOM_SFTP")]
+    pub sftp: Option<String>,
     /// The address that people use, where a reverse proxy stands before the server
     #[arg(long, env = "SHEETLOOM_PUBLIC_URL", value_parser = origin)]
     pub public_url: Option<String>,

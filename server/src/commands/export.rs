@@ -4,14 +4,31 @@ use std::io::{IsTerminal, Stdout, stdout};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use engine::tables::RowQuery;
 use engine::wording::count;
 use service::export::{Format, Selection, Shape, write_series};
 
-use super::{actor, with_service};
+use super::{actor, done, with_service};
 use crate::arguments::{Export, Series};
 
 pub fn export(arguments: &Export) -> Result<ExitCode> {
     let format = arguments.form.format;
+    if let Some(table) = arguments.table.clone() {
+        let (filters, sort) = (
+            arguments.filter.clone(),
+            arguments.sort.clone().unwrap_or_default(),
+        );
+        let (query, out) = (
+            RowQuery {
+                table,
+                filters,
+                sort,
+                ..RowQuery::default()
+            },
+            out(format)?,
+        );
+        return done(async |service| service.export_rows(&actor(), &query, format, out).await);
+    }
     let selection = Selection {
         record: arguments.record.clone(),
         loader: arguments.loader.clone(),

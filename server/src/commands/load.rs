@@ -6,21 +6,22 @@ use std::time::Duration;
 use anyhow::Result;
 use engine::catalog::{Basis, Progress};
 use engine::definition::Definition;
-use engine::notes::Note;
+use engine::notes::{Note, NoteCode};
 use engine::report::Report;
 use indicatif::{ProgressBar, ProgressStyle};
-use service::{Consent, File, LoadRequest, Service, Watch};
+use service::{Batch, Consent, File, LoadRequest, Sent, Service, Watch};
 
 use super::loader::Loader;
 use super::output::Output;
-use super::{actor, failure, file_name, interrupted, read, with_service};
-use crate::arguments::Load;
+use super::{actor, failure, file_name, interrupted, read, streamed, with_service};
+use crate::arguments::{IntoTable, Load};
 
 /// Loads the files in order, and stops at the first that is refused or held: a later file may
 /// restate it.
 pub fn load(arguments: &Load) -> Result<ExitCode> {
     let output = Output::new(arguments.json);
-    let refuse = |problem: Box<Note>| output.print(&arguments.files[0], &Report::refusal(*problem));
+    let refuse =
+        |problem: Box<Note>| output.print(&arguments.files[..1], &Report::refusal(*problem));
     let loader = match Loader::named(&arguments.loader) {
         Ok(loader) => loader,
         Err(problem) => return refuse(problem),
@@ -32,17 +33,26 @@ pub fn load(arguments: &Load) -> Result<ExitCode> {
         };
         // One listener for all files, so that a Ctrl-C between two of them is not lost.
         let mut stop = pin!(interrupted());
-        for (at, path) in arguments.files.iter().enumerate() {
-            let report = load_file(
-                service,
-                path,
-                (&definition, basis, arguments.yes),
-                &mut stop,
-            )
-            .await?;
-            let status = output.print(path, &report)?;
+        let size = if definition.inputs.is_some() {
+            arguments.files.len()
+        } else {
+            1
+        };
+        for (at, paths) in arguments.files.chunks(size).enumerate() {
+            let report = match request(paths, (&definition, basis), &arguments.into) {
+                Ok(request) => {
+                    let consent = if arguments.yes {
+                        Consent::Given
+                    } else {
+                        Consent::Unattended
+                    };
+                    send(service, &LoadRequest { consent, ..request }, &mut stop).await?
+                }
+                Err(problem) => Report::refusal(*problem),
+            };
+            let status = output.print(paths, &report)?;
             if report.load.is_none() {
-                for path in &arguments.files[at + 1..] {
+                for path in &arguments.files[(at + 1) * size..] {
                     eprintln!("{} was not tried.", path.display());
                 }
                 return Ok(status);
@@ -53,40 +63,62 @@ pub fn load(arguments: &Load) -> Result<ExitCode> {
     loaded.unwrap_or_else(|error| refuse(failure(error)))
 }
 
-async fn load_file(
+/// The request for one file, or for a source's batch.
+pub fn request(
+    paths: &[impl AsRef<Path>],
+    (definition, basis): (&Definition, Basis),
+    into: &IntoTable,
+) -> Result<LoadRequest, Box<Note>> {
+    let mut definition = definition.clone();
+    match (&mut definition.table, into.mode) {
+        (Some(table), Some(mode)) => table.mode = mode,
+        (None, Some(_)) => {
+            return Err(Note::new(NoteCode::WrongSetting, "Only a table loader has a mode.").into());
+        }
+        _ => {}
+    }
+    let mut files = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let file = if definition.makes_tables() {
+            streamed(path)?
+        } else {
+            File::Content(read(path)?)
+        };
+        files.push(Sent::new(file, file_name(path)));
+    }
+    let first = files.remove(0);
+    let batch = Batch {
+        others: files,
+        load_id: into.load_id.clone(),
+        ..Batch::default()
+    };
+    Ok(LoadRequest {
+        batch,
+        ..LoadRequest::new(first.file, first.name, definition, basis)
+    })
+}
+
+async fn send(
     service: &Service,
-    path: &Path,
-    (definition, basis, is_confirmed): (&Definition, Basis, bool),
+    request: &LoadRequest,
     stop: impl Future<Output = ()>,
 ) -> Result<Report> {
-    let content = match read(path) {
-        Ok(content) => content,
-        Err(problem) => return Ok(Report::refusal(*problem)),
-    };
-    let request = LoadRequest {
-        file: File::Content(content),
-        file_name: file_name(path),
-        definition: definition.clone(),
-        basis,
-        consent: if is_confirmed {
-            Consent::Given
-        } else {
-            Consent::Unattended
-        },
-        idempotency_key: None,
-    };
     // The bar draws only on a terminal.
     let bar = ProgressBar::new_spinner().with_message(format!("Reading {}", request.file_name));
-    let counting = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} events")?;
+    let counting = ProgressStyle::with_template(match request.definition.makes_tables() {
+        true => "{wide_bar} {bytes} of {total_bytes}",
+        false => "{wide_bar} {human_pos} of {human_len} events",
+    })?;
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));
     }
     let show = |progress: Progress| {
         bar.set_style(counting.clone());
-        bar.set_length(progress.all_events as u64);
-        bar.set_position(progress.events as u64);
+        let (done, all) = progress.share();
+        bar.set_length(all);
+        bar.set_position(done);
     };
-    let loaded = service.load(&actor(), &request, Watch { show, stop }).await;
+    let loaded = service.load(&actor(), request, Watch { show, stop }).await;
     bar.finish_and_clear();
     Ok(loaded.unwrap_or_else(|error| Report::refusal(*failure(error))))
 }

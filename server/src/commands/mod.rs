@@ -6,6 +6,7 @@ mod load;
 mod loader;
 mod output;
 mod preview;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,7 +16,7 @@ use bytes::Bytes;
 use engine::notes::{Note, NoteCode};
 use engine::read::{MAX_FILE_SIZE, ReadError};
 use etcetera::BaseStrategy;
-use service::{Actor, Location, PrivatePostgres, Service};
+use service::{Actor, File, Location, PrivatePostgres, Service};
 
 use crate::arguments::Command;
 
@@ -31,6 +32,11 @@ pub fn run(command: Command) -> Result<ExitCode> {
             preview,
             json,
         } => load::undo(load, preview, json),
+        Command::Tables { loader } => done(async |service| tables::list(service, loader).await),
+        Command::SftpUsers(command) => {
+            with_service(async |service| tables::sftp_users(service, command).await)?
+                .map(|()| ExitCode::SUCCESS)
+        }
         Command::Purge { load, .. } => done(async |service| service.purge(&actor(), load).await),
         Command::People(command) => done(async |service| access::people(service, command).await),
         Command::Tokens(command) => done(async |service| access::tokens(service, command).await),
@@ -126,13 +132,25 @@ fn read(path: &Path) -> Result<Bytes, Box<Note>> {
     {
         return Err(Note::from(ReadError::TooLarge).into());
     }
-    let unreadable = |error| {
-        Note::new(
-            NoteCode::UnreadableFile,
-            format!("{} cannot be read: {error}.", path.display()),
-        )
-    };
-    Ok(std::fs::read(path).map_err(unreadable)?.into())
+    Ok(std::fs::read(path)
+        .map_err(|error| unreadable(path, &error))?
+        .into())
+}
+
+/// A file for a table, which may be larger than the memory. A pipe is read whole.
+fn streamed(path: &Path) -> Result<File, Box<Note>> {
+    if !path.is_file() {
+        return read(path).map(File::Content);
+    }
+    std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+    Ok(File::Disk(std::sync::Arc::new(path.to_owned())))
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Note {
+    Note::new(
+        NoteCode::UnreadableFile,
+        format!("{} cannot be read: {error}.", path.display()),
+    )
 }
 
 fn file_name(path: &Path) -> String {

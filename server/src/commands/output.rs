@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use engine::notes::Note;
 use engine::report::Report;
+use engine::tables::TableChange;
 use engine::wording::{count, grouped};
 
 #[derive(Clone, Copy)]
@@ -21,7 +22,11 @@ impl Output {
     }
 
     /// Prints the report and its notes, and gives the exit status that it calls for.
-    pub fn print(self, file: &Path, report: &Report) -> Result<ExitCode> {
+    pub fn print(self, files: &[impl AsRef<Path>], report: &Report) -> Result<ExitCode> {
+        let file = &match files {
+            [only] => only.as_ref().display().to_string(),
+            _ => format!("A batch of {}", count(files.len(), "file")),
+        };
         let refusal = match report.held {
             Some(_) if report.checks().next().is_some() => {
                 "is held. Nothing was saved. Add --yes to confirm what the checks found"
@@ -32,21 +37,20 @@ impl Output {
         self.write(
             report,
             &summary(file, report),
-            &format!("{} {refusal}.", file.display()),
+            &format!("{file} {refusal}."),
         )
     }
 
     pub fn print_undo(self, load: i32, report: &Report) -> Result<ExitCode> {
-        let records = count(report.records, "record");
+        let (records, details) = match report.tables.len() {
+            0 => (count(report.records, "record"), report.changes.summary()),
+            tables => (count(tables, "table"), report.reversal()),
+        };
         let done = match report.load {
             Some(own) => format!("Load {own} undid load {load}, and changed {records}."),
             None => format!("Undoing load {load} would change {records}."),
         };
-        self.write(
-            report,
-            &format!("{done}\n{}", report.changes.summary()),
-            "Nothing was undone.",
-        )
+        self.write(report, &format!("{done}\n{details}"), "Nothing was undone.")
     }
 
     fn write(self, report: &Report, summary: &str, refusal: &str) -> Result<ExitCode> {
@@ -61,7 +65,32 @@ impl Output {
     }
 }
 
-fn summary(file: &Path, report: &Report) -> String {
+fn table_summary(report: &Report) -> String {
+    let line = |own: &TableChange| match own.load {
+        Some(load) => format!("Load {load} of {} saved {}.", own.file_name, own.summary()),
+        None => format!("{} would put {}.", own.file_name, own.summary()),
+    };
+    let load_id = report
+        .load_id
+        .iter()
+        .filter(|_| report.load.is_some())
+        .map(|own| format!("Its load id is {own}."));
+    let rejected = (report.rejected > 0)
+        .then(|| format!("Rows with a bad cell: {}.", grouped(report.rejected)));
+    report
+        .tables
+        .iter()
+        .map(line)
+        .chain(load_id)
+        .chain(rejected)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn summary(file: &str, report: &Report) -> String {
+    if !report.tables.is_empty() {
+        return table_summary(report);
+    }
     let changes = report.changes;
     let changes = [
         (changes.new, "new"),
@@ -73,10 +102,7 @@ fn summary(file: &Path, report: &Report) -> String {
         "{} {} {}\nEvents: {}. {} not used.",
         report
             .load
-            .map_or(file.display().to_string(), |load| format!(
-                "Load {load} of {}",
-                file.display()
-            )),
+            .map_or(file.to_owned(), |load| format!("Load {load} of {file}")),
         if report.load.is_some() {
             "saved"
         } else {

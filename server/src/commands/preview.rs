@@ -11,26 +11,31 @@ use engine::notes::Note;
 use engine::plan::Plan;
 use engine::read::Workbook;
 use engine::report::Report;
-use service::File;
 
 use super::loader::Loader;
 use super::output::{Output, print_notes};
-use super::{actor, failure, file_name, read, with_service};
+use super::{actor, failure, file_name, load, read, tables, with_service};
 use crate::arguments::{Detect, Preview};
 
 fn open(path: &Path) -> Result<Workbook, Box<Note>> {
     Ok(Workbook::open(read(path)?).map_err(Note::from)?)
 }
 
-fn detected(path: &Path, sheet: Option<&str>, code: Option<&Code>) -> Result<Detected, Box<Note>> {
+fn blank(path: &Path, code: Option<&Code>) -> Definition {
     let file_name = file_name(path);
     let name = Code::stem(&file_name);
-    let blank = Definition::new(code.cloned().unwrap_or_else(|| Code::suggest(name)), name);
-    engine::detect::detect(&open(path)?, &blank, sheet)
+    Definition::new(code.cloned().unwrap_or_else(|| Code::suggest(name)), name)
+}
+
+fn detected(path: &Path, sheet: Option<&str>, code: Option<&Code>) -> Result<Detected, Box<Note>> {
+    engine::detect::detect(&open(path)?, &blank(path, code), sheet)
 }
 
 /// Prints the loader even where a question is left, since that is where its answer goes.
 pub fn detect(arguments: &Detect) -> Result<ExitCode> {
+    if arguments.table || arguments.input || tables::is_nested(&arguments.file) {
+        return tables::detect(arguments, blank(&arguments.file, arguments.code.as_ref()));
+    }
     let report = match detected(
         &arguments.file,
         arguments.sheet.as_deref(),
@@ -52,33 +57,51 @@ pub fn detect(arguments: &Detect) -> Result<ExitCode> {
 }
 
 pub fn preview(arguments: &Preview) -> Result<ExitCode> {
-    if arguments.values {
-        return print_values(arguments);
-    }
-    let report = match &arguments.loader {
-        Some(loader) => compare(arguments, loader),
-        None => plan(arguments).map(|plan| Report::of(&plan)),
+    let (file, prints_rows) = (&arguments.file, arguments.values || arguments.rejected);
+    let report = match (&arguments.loader, prints_rows) {
+        (Some(loader), false) => compare(arguments, loader),
+        _ => match looked_at(arguments) {
+            Ok(Looked::Tables(definition)) if prints_rows => {
+                return tables::print_rows(arguments, &definition);
+            }
+            Ok(Looked::Tables(definition)) => tables::report(file, &definition).map(|own| own.0),
+            Ok(Looked::Series(_)) if arguments.rejected => {
+                Err(failure("Only tables have rejected rows."))
+            }
+            Ok(Looked::Series(plan)) => {
+                if prints_rows && !plan.notes.has_problems() {
+                    engine::export::write_plan(&plan, std::io::stdout().lock())?;
+                }
+                Ok(Report::of(&plan))
+            }
+            Err(problem) => Err(problem),
+        },
     };
     let report = report.unwrap_or_else(|problem| Report::refusal(*problem));
-    Output::new(arguments.json).print(&arguments.file, &report)
+    match prints_rows {
+        true => Ok(print_notes(&report)),
+        false => Output::new(arguments.json).print(&[file], &report),
+    }
 }
 
-fn print_values(arguments: &Preview) -> Result<ExitCode> {
-    let plan = match plan(arguments) {
-        Ok(plan) => plan,
-        Err(problem) => return Ok(print_notes(&Report::refusal(*problem))),
-    };
-    if !plan.notes.has_problems() {
-        engine::table::write_plan(&plan, std::io::stdout().lock())?;
-    }
-    Ok(print_notes(&Report::of(&plan)))
+/// A file's plan, or else the loader that streams it into tables.
+enum Looked {
+    Series(Box<Plan>),
+    Tables(Box<Definition>),
 }
 
 /// Opens the database only for a saved loader and its records, or a saved type that a file names.
-fn plan(arguments: &Preview) -> Result<Plan, Box<Note>> {
+fn looked_at(arguments: &Preview) -> Result<Looked, Box<Note>> {
     let Some(loader) = &arguments.loader else {
+        if tables::is_nested(&arguments.file) {
+            return Ok(Looked::Tables(
+                tables::drafted_source(&arguments.file)?.into(),
+            ));
+        }
         let found = detected(&arguments.file, arguments.sheet.as_deref(), None)?;
-        return Ok(Plan::from_extract(&found.extract, &found.definition));
+        return Ok(Looked::Series(
+            Plan::from_extract(&found.extract, &found.definition).into(),
+        ));
     };
     let mut loader = Loader::named(loader)?;
     if let Loader::File(definition) = &mut loader {
@@ -107,27 +130,39 @@ fn plan(arguments: &Preview) -> Result<Plan, Box<Note>> {
             found.map_err(failure)??
         }
     };
-    Ok(Plan::knowing(
-        &open(&arguments.file)?,
-        &on_sheet(definition, arguments),
-        &known,
-    ))
+    Ok(match on_sheet(definition, arguments) {
+        definition if definition.makes_tables() => Looked::Tables(definition.into()),
+        definition => {
+            Looked::Series(Plan::knowing(&open(&arguments.file)?, &definition, &known).into())
+        }
+    })
 }
 
 /// Holds the file against what is stored.
 fn compare(arguments: &Preview, loader: &str) -> Result<Report, Box<Note>> {
     let loader = Loader::named(loader)?;
-    let file = File::Content(read(&arguments.file)?);
+
     let compared = with_service(async |service| {
-        let definition = on_sheet(loader.definition(service).await?.0, arguments);
-        let comparison = service.preview(&actor(), &file, &definition).await;
-        Ok(comparison.map_err(failure)?.report)
+        let (definition, basis) = loader.definition(service).await?;
+        let request = load::request(
+            &[&arguments.file],
+            (&on_sheet(definition, arguments), basis),
+            &arguments.into,
+        )?;
+        service
+            .preview_request(&actor(), &request)
+            .await
+            .map_err(failure)
     });
     compared.map_err(failure)?
 }
 
 fn on_sheet(mut definition: Definition, arguments: &Preview) -> Definition {
     if let Some(sheet) = &arguments.sheet {
+        definition
+            .table
+            .iter_mut()
+            .for_each(|own| own.sheet.clone_from(sheet));
         for region in &mut definition.layout.regions {
             (region.sheet, region.every_sheet) = (sheet.clone(), false);
         }

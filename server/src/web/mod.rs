@@ -13,12 +13,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use app::SftpSite;
 use app::visit::Site;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
+use futures::future::OptionFuture;
 use leptos::prelude::LeptosOptions;
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_to_stream};
 use service::Service;
@@ -32,6 +34,7 @@ use self::guard::Guard;
 pub use self::monitoring::start_logging;
 use crate::arguments::Serve;
 use crate::commands::interrupted;
+use crate::sftp::Sftp;
 
 /// The largest request that is not a file.
 const MAX_CALL_SIZE: usize = 16 << 20;
@@ -56,12 +59,32 @@ pub async fn serve(service: &Service, settings: &Serve) -> Result<ExitCode> {
         .oidc_issuer
         .as_ref()
         .map(|_| settings.oidc.oidc_name.clone());
+    let sftp = match &settings.sftp {
+        Some(address) => Some(Sftp::bind(service, address).await?),
+        None => None,
+    };
+    let sftp_site = sftp.as_ref().map(|own| SftpSite {
+        port: own.address.port(),
+        fingerprint: own.fingerprint.clone(),
+    });
     let guard = Arc::new(Guard::new(
         service.clone(),
-        Site { url, provider },
+        Site {
+            url,
+            provider,
+            sftp: sftp_site,
+        },
         settings,
     ));
     let router = router(&guard, settings)?;
+    if let Some(Sftp {
+        address,
+        fingerprint,
+        ..
+    }) = &sftp
+    {
+        println!("SFTP is at {address}, with the host key {fingerprint}");
+    }
     announce(service, &guard.site, address).await?;
     let server = axum::serve(
         listener,
@@ -78,6 +101,7 @@ pub async fn serve(service: &Service, settings: &Serve) -> Result<ExitCode> {
         () = deadline => {}
         () = keep_house(service, &guard) => {}
         () = forget_the_old(service) => {}
+        Some(()) = OptionFuture::from(sftp.map(|own| own.serve(service))) => {}
     }
     Ok(ExitCode::SUCCESS)
 }

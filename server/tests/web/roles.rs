@@ -76,7 +76,20 @@ editor        shared/save             {"item": {"event_type": TYPE}, "basis": "A
 editor        shared/delete           {"kind": "set", "key": "NONE"}
 viewer        shared/conversions      {}
 viewer        shared/rates-of         {"loader": "FRUIT"}
-nobody        access/sign-out         {}
+viewer        tables/list             {"query": QUERY}
+    viewer        tables/find             {"name": "no.table"}
+    viewer        tables/rows             {"query": ROWS}
+    viewer        tables/load-ids         {"code": "FRUIT"}
+    uploader      tables/preview          {"upload": UPLOAD}
+    uploader      tables/rejected-csv     {"draft": "none", "name": "", "definition": LOADER}
+    editor        tables/draft-input      {"sample": "none", "name": ""}
+    viewer        tables/input-to-yaml    {"input": {}}
+    viewer        tables/input-from-yaml  {"yaml": ""}
+    viewer        tables/arrivals         {"code": "FRUIT"}
+    editor        tables/sftp-users       {"code": "FRUIT"}
+    editor        tables/save-sftp-user   {"code": "FRUIT", "name": "own", "keys": ""}
+    editor        tables/delete-sftp-user {"code": "FRUIT", "name": "none"}
+    nobody        access/sign-out         {}
 "#;
 
 /// The least role for each route, and a path that it has.
@@ -112,7 +125,11 @@ uploader POST   held/{number}                     held/0
 uploader DELETE held/{number}                     held/0
 viewer   GET    records                           records
 viewer   GET    records/{id}                      records/APPLES
-viewer   GET    events                            events
+viewer   GET    tables                            tables
+    viewer   GET    tables/{name}                     tables/no.table
+    viewer   GET    tables/{name}/rows                tables/no.table/rows
+    viewer   GET    loads/{number}/rejected           loads/1/rejected
+    viewer   GET    events                            events
 viewer   GET    series                            series?key=APPLES:VALUES.value
 ";
 
@@ -226,6 +243,10 @@ async fn walk_functions(site: &Site, callers: &[(&'static str, Caller)]) {
     for ([least, function], arguments) in rows(FUNCTIONS) {
         let arguments = arguments
             .replace("QUERY", r#"{"search": "", "sort": "Newest", "page": 0}"#)
+            .replace(
+                "ROWS",
+                r#"{"table": "no.table", "search": "", "filters": [], "sort": "", "offset": 0}"#,
+            )
             .replace("FILTER", r#"{"search": ""}"#)
             .replace("RANGE", r#"{"start": 0, "end": 2}"#)
             .replace(

@@ -30,6 +30,7 @@ pub struct Actor {
 enum Door {
     Page,
     Command,
+    Sftp,
     /// With its label.
     Token(String),
 }
@@ -52,6 +53,17 @@ impl Actor {
             role: Some(Role::Administrator),
             door: Door::Command,
             ..Self::nobody()
+        }
+    }
+
+    /// An SFTP user, who only loads files.
+    pub(crate) fn of_sftp(user: &str, sight: Sight) -> Self {
+        Self {
+            name: format!("{user} (SFTP)"),
+            role: Some(Role::Uploader),
+            door: Door::Sftp,
+            sight,
+            person: None,
         }
     }
 
@@ -106,7 +118,7 @@ impl Actor {
     }
 
     /// For what gives access: a leaked token must not make more.
-    fn needs_no_token(&self, needed: Role) -> Result<()> {
+    pub(crate) fn needs_no_token(&self, needed: Role) -> Result<()> {
         self.needs(needed)?;
         match self.door {
             Door::Token(_) => Err(Error::Forbidden("A token cannot do this.".to_owned())),
@@ -126,6 +138,7 @@ impl Actor {
         let door = match &self.door {
             Door::Page => "page".to_owned(),
             Door::Command => "command".to_owned(),
+            Door::Sftp => "SFTP".to_owned(),
             Door::Token(label) => format!("token {label}"),
         };
         Ok(audit::insert(transaction, &self.name, &door, action).await?)
@@ -137,10 +150,14 @@ impl Actor {
     }
 }
 
+pub(crate) fn fill_at_random(bytes: &mut [u8]) -> Result<()> {
+    Ok(getrandom::fill(bytes).map_err(|error| std::io::Error::other(error.to_string()))?)
+}
+
 /// 192 random bits, in hexadecimal.
 pub(crate) fn new_secret() -> Result<String> {
     let mut bytes = [0; 24];
-    getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
+    fill_at_random(&mut bytes)?;
     Ok(hex::encode(bytes))
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use engine::table::{Cell, Kind, Table};
+use engine::export::{Cell, Kind, Table};
 use serde_json::{Value, to_writer};
 
 pub(super) struct Json<Out: Write> {
@@ -36,7 +36,12 @@ impl<Out: Write> Table for Json<Out> {
                 Cell::Empty => to_writer(&mut *out, &()),
                 Cell::Text(text) => to_writer(&mut *out, text),
                 Cell::Number(number) => to_writer(&mut *out, number),
-                Cell::Time(instant) => to_writer(&mut *out, &instant.rfc3339()),
+                Cell::Exact(digits) => out
+                    .write_all(digits.as_bytes())
+                    .map_err(serde_json::Error::io),
+                Cell::Time(_) | Cell::Day(_) | Cell::Clock(_) | Cell::Universal(_) => {
+                    to_writer(&mut *out, &cell.text())
+                }
                 Cell::Boolean(boolean) => to_writer(&mut *out, boolean),
             }?;
         }

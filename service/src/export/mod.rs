@@ -9,8 +9,8 @@ use std::io::{self, Write};
 
 use engine::access::Role;
 use engine::definition::Code;
+use engine::export::{Cell, Csv, Kind, Table, VALUE_COLUMNS, write_list};
 use engine::series::{Calendar, SeriesValues};
-use engine::table::{Cell, Csv, Kind, Table, VALUE_COLUMNS, write_list};
 use serde::Deserialize;
 use store::series::Export;
 

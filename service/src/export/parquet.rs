@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use engine::table::{Cell, Kind, Table};
+use engine::export::{Cell, Kind, Table};
 use parquet::basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical};
-use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DoubleType, Int64Type};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DoubleType, Int32Type, Int64Type};
 use parquet::errors::Result;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::Type;
 
 const GROUP_CELLS: usize = 1 << 20;
+const PRECISION: i32 = 38;
 
 pub(super) struct Parquet<Out: Write + Send> {
     writer: SerializedFileWriter<Out>,
@@ -26,7 +27,9 @@ struct Column {
     levels: Vec<i16>,
     texts: Vec<ByteArray>,
     numbers: Vec<f64>,
+    /// Whole numbers too.
     times: Vec<i64>,
+    days: Vec<i32>,
     booleans: Vec<bool>,
 }
 
@@ -35,12 +38,28 @@ fn field(&(name, kind): &(&str, Kind)) -> Result<Arc<Type>> {
         Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         Kind::Number => (Physical::DOUBLE, None),
         Kind::Boolean => (Physical::BOOLEAN, None),
+        Kind::Integer => (Physical::INT64, None),
+        Kind::Decimal(scale) => (
+            Physical::BYTE_ARRAY,
+            Some(LogicalType::decimal(scale.into(), PRECISION)),
+        ),
+        Kind::Day => (Physical::INT32, Some(LogicalType::Date)),
+        Kind::Clock | Kind::Universal => (
+            Physical::INT64,
+            Some(LogicalType::timestamp(
+                kind == Kind::Universal,
+                TimeUnit::MICROS,
+            )),
+        ),
         Kind::Time => (
             Physical::INT64,
             Some(LogicalType::timestamp(true, TimeUnit::MILLIS)),
         ),
     };
-    let field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
+    let mut field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
+    if let Kind::Decimal(scale) = kind {
+        field = field.with_precision(PRECISION).with_scale(scale.into());
+    }
     Ok(field.with_repetition(Repetition::OPTIONAL).build()?.into())
 }
 
@@ -71,7 +90,10 @@ impl<Out: Write + Send> Parquet<Out> {
             };
             let levels = Some(&own.levels[..]);
             match kind {
-                Kind::Text => writer
+                Kind::Day => writer
+                    .typed::<Int32Type>()
+                    .write_batch(&own.days, levels, None),
+                Kind::Text | Kind::Decimal(_) => writer
                     .typed::<ByteArrayType>()
                     .write_batch(&own.texts, levels, None),
                 Kind::Number => {
@@ -79,7 +101,7 @@ impl<Out: Write + Send> Parquet<Out> {
                         .typed::<DoubleType>()
                         .write_batch(&own.numbers, levels, None)
                 }
-                Kind::Time => writer
+                Kind::Time | Kind::Integer | Kind::Clock | Kind::Universal => writer
                     .typed::<Int64Type>()
                     .write_batch(&own.times, levels, None),
                 Kind::Boolean => {
@@ -97,7 +119,7 @@ impl<Out: Write + Send> Parquet<Out> {
 
 impl<Out: Write + Send> Table for Parquet<Out> {
     fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
-        for ((_, column), cell) in self.columns.iter_mut().zip(cells) {
+        for ((kind, column), cell) in self.columns.iter_mut().zip(cells) {
             column.levels.push((*cell != Cell::Empty).into());
             match *cell {
                 Cell::Empty => {}
@@ -111,6 +133,21 @@ impl<Out: Write + Send> Table for Parquet<Out> {
                         .push(same.cloned().unwrap_or_else(|| text.into()));
                 }
                 Cell::Number(number) => column.numbers.push(number),
+                Cell::Exact(digits) => match *kind {
+                    Kind::Integer => column.times.push(digits.parse().map_err(io::Error::other)?),
+                    Kind::Decimal(scale) => {
+                        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+                        let scaled: i128 = format!("{whole}{fraction:0<0$}", scale.into())
+                            .parse()
+                            .map_err(io::Error::other)?;
+                        column.texts.push(scaled.to_be_bytes().to_vec().into());
+                    }
+                    _ => column.texts.push(digits.into()),
+                },
+                Cell::Day(day) => column.days.push(day.to_epoch_days()),
+                Cell::Clock(time) | Cell::Universal(time) => {
+                    column.times.push(time.and_utc().timestamp_micros())
+                }
                 Cell::Time(instant) => column.times.push(instant.time),
                 Cell::Boolean(boolean) => column.booleans.push(boolean),
             }

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use engine::dates::Instant;
 use engine::events::{Events, FieldValue};
+use engine::export::{Cell, Kind};
 use engine::series::SeriesValues;
-use engine::table::{Cell, Kind};
 use engine::value::Value;
 
 use super::Format;

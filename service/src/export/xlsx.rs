@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use engine::table::{Cell, Kind, Table};
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use chrono::NaiveDateTime;
+use engine::export::{Cell, Kind, Table};
+use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 const SHEET_ROWS: u32 = 1_048_576;
 /// Excel's count of days for 1 January 1970, and for the first day that it counts right.
@@ -59,15 +60,17 @@ impl<Out: Write + Send> Xlsx<Out> {
                 Cell::Text(text) => sheet.write_string(row, column, text),
                 Cell::Number(number) => sheet.write_number(row, column, number),
                 Cell::Boolean(boolean) => sheet.write_boolean(row, column, boolean),
-                Cell::Time(instant) => match instant.local_milliseconds() as f64 / 86_400_000.0
-                    + EPOCH
-                {
-                    days if days < FIRST_DAY => sheet.write_string(row, column, instant.short()),
-                    days => {
-                        let format = &self.dates[usize::from(days.fract() != 0.0)];
-                        sheet.write_number_with_format(row, column, days, format)
-                    }
+                Cell::Exact(digits) => match digits.parse::<f64>() {
+                    Ok(number) if is_kept_whole(digits) => sheet.write_number(row, column, number),
+                    _ => sheet.write_string(row, column, digits),
                 },
+                Cell::Time(instant) => {
+                    write_time(sheet, (row, column), instant.local(), &self.dates)
+                }
+                Cell::Day(day) => write_time(sheet, (row, column), day.into(), &self.dates),
+                Cell::Clock(time) | Cell::Universal(time) => {
+                    write_time(sheet, (row, column), time, &self.dates)
+                }
             }?;
         }
         self.row += 1;
@@ -85,4 +88,27 @@ impl<Out: Write + Send> Table for Xlsx<Out> {
         self.out.write_all(&bytes)?;
         self.out.flush()
     }
+}
+
+/// Excel keeps 15 digits of a number, so a longer one is written as text.
+fn is_kept_whole(digits: &str) -> bool {
+    digits.len() < 300 && digits.replace(['-', '.'], "").trim_matches('0').len() <= 15
+}
+
+fn write_time<'a>(
+    sheet: &'a mut Worksheet,
+    (row, column): (u32, u16),
+    time: NaiveDateTime,
+    formats: &[Format; 2],
+) -> Result<&'a mut Worksheet, XlsxError> {
+    let days = time.and_utc().timestamp_millis() as f64 / 86_400_000.0 + EPOCH;
+    if days < FIRST_DAY {
+        return sheet.write_string(row, column, engine::sheet::CellRef::Date(time).text());
+    }
+    sheet.write_number_with_format(
+        row,
+        column,
+        days,
+        &formats[usize::from(days.fract() != 0.0)],
+    )
 }

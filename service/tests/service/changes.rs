@@ -10,7 +10,7 @@ use crate::fixture::{Fixture, actor, day, january, loader, prices, request};
 async fn of_file(fixture: &Fixture, definition: Definition, file: String) -> Subject {
     let hash = fixture
         .service
-        .keep_draft(&actor(), file.into())
+        .keep_draft(&actor(), &sheetloom_service::File::Content(file.into()))
         .await
         .unwrap();
     Subject::File(hash, definition.into())

@@ -4,8 +4,8 @@ use bytes::Bytes;
 use engine::catalog::{Basis, FileHash};
 use engine::definition::{Code, Definition};
 use engine::read::Workbook;
-use sheetloom_service::{Error, File, Location, SaveRequest, examples};
-use store::{Store, files};
+use futures::TryStreamExt;
+use sheetloom_service::{Error, File, SaveRequest, examples};
 
 use crate::fixture::{Fixture, actor, loader, prices, request};
 
@@ -14,7 +14,7 @@ const AGE_FILES: &str = "UPDATE files SET touched_at = now() - interval '25 hour
 async fn draft(fixture: &Fixture, content: String) -> FileHash {
     fixture
         .service
-        .keep_draft(&actor(), content.into())
+        .keep_draft(&actor(), &File::Content(content.into()))
         .await
         .unwrap()
 }
@@ -22,8 +22,6 @@ async fn draft(fixture: &Fixture, content: String) -> FileHash {
 #[tokio::test]
 async fn each_example_is_detected_loaded_and_kept_byte_for_byte() {
     let fixture = Fixture::new().await;
-    let location = Location::Url(fixture.database.url.clone());
-    let store = Store::open(&location).await.unwrap();
     for (name, records) in [("orchard-prices.xlsx", 6), ("ferry-passengers.xlsx", 8)] {
         let content = Bytes::from(examples::workbook(name).unwrap());
         let workbook = Workbook::open(content.clone()).unwrap();
@@ -31,10 +29,16 @@ async fn each_example_is_detected_loaded_and_kept_byte_for_byte() {
         let found = engine::detect::detect(&workbook, &blank, None).unwrap();
         let report = fixture.load(&found.definition, &content).await;
         assert_eq!((report.records, report.events), (records, records * 54));
-        let hashes = fixture.rows("SELECT file FROM loads ORDER BY number").await;
-        let hash = FileHash(hashes.last().unwrap().clone());
-        let kept = files::content(store.connection(), &hash).await.unwrap();
-        assert_eq!(kept, Some(content));
+        let parts = fixture
+            .service
+            .kept_file(&actor(), report.load.unwrap())
+            .await
+            .unwrap()
+            .1;
+        assert_eq!(
+            parts.try_collect::<Vec<_>>().await.unwrap().concat(),
+            content
+        );
     }
 }
 

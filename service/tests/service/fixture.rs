@@ -116,6 +116,7 @@ pub fn request(definition: &Definition, content: impl AsRef<[u8]>) -> LoadReques
         basis: Basis::Any,
         consent: Consent::Given,
         idempotency_key: None,
+        batch: Default::default(),
     }
 }
 

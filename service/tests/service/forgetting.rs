@@ -49,8 +49,7 @@ async fn a_purge_leaves_no_trace_but_what_other_files_held_too() {
             .service
             .kept_file(&actor(), 2)
             .await
-            .unwrap_err()
-            .is_missing()
+            .is_err_and(|own| own.is_missing())
     );
     assert!(fixture.service.undo(&actor(), 2, None).await.is_err());
     fixture.undo(3).await;

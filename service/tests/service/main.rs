@@ -21,6 +21,7 @@ mod records;
 mod renamed;
 mod series;
 mod sets;
+mod tables;
 mod transactions;
 mod types;
 mod undoing;

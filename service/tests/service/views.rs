@@ -15,7 +15,7 @@ const ORDER: &str = r#"ORDER BY record, list, time, event COLLATE "C", field COL
 fn previewed(definition: &Definition, content: &[u8]) -> String {
     let plan = Plan::of(&Workbook::open(content.to_vec()).unwrap(), definition);
     let mut bytes = Vec::new();
-    engine::table::write_plan(&plan, &mut bytes).unwrap();
+    engine::export::write_plan(&plan, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 

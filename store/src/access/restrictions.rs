@@ -48,5 +48,5 @@ pub async fn set(
             .exec(transaction)
             .await?;
     }
-    Ok(())
+    super::sql_logins::grant_tables(transaction).await
 }

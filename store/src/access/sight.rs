@@ -23,9 +23,20 @@ impl Sight {
     /// That of someone who is no administrator.
     pub async fn of(connection: &impl ConnectionTrait, person: PersonId) -> Result<Self> {
         let is_closed = "id NOT IN (SELECT loader FROM loader_people WHERE person = $1)";
+        Self::without(connection, Expr::cust_with_values(is_closed, [person.0])).await
+    }
+
+    /// That of a program which only sends files to this loader.
+    pub async fn of_loader(connection: &impl ConnectionTrait, loader: LoaderId) -> Result<Self> {
+        Ok(Self::without(connection, loader::Column::Id.ne(loader.0))
+            .await?
+            .within(Some(loader)))
+    }
+
+    async fn without(connection: &impl ConnectionTrait, is_closed: Expr) -> Result<Self> {
         let hidden = loader::Entity::find()
             .filter(loader::Column::IsRestricted.eq(true))
-            .filter(Expr::cust_with_values(is_closed, [person.0]))
+            .filter(is_closed)
             .select_only()
             .column(loader::Column::Id);
         let hidden = hidden.into_tuple().all(connection).await?;

@@ -1,4 +1,4 @@
-//! Roles of the database that read the `data` views and nothing else.
+//! Roles of the database that read the `data` views and the loaded tables, and nothing else.
 
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::OnConflict;
@@ -22,6 +22,42 @@ const DROP: &str = "
     REVOKE ALL ON data.records, data.events, visible_blocks FROM %1$I;
     REVOKE ALL ON SCHEMA data FROM %1$I;
     DROP ROLE %1$I;";
+
+/// The statements that give each login just the tables of the loaders that it sees. With `$1`,
+/// they take all from that one.
+const TABLE_GRANTS: &str = "
+    WITH wanted AS (
+        SELECT login.name AS login, schema, relation,
+            login.name <> $1 AND (NOT is_restricted OR loader = ANY (login.loaders)) AS may_read,
+            has_table_privilege(pg_roles.oid, relation, 'SELECT') AS reads,
+            has_schema_privilege(pg_roles.oid, schema, 'USAGE') AS enters
+        FROM sql_logins AS login JOIN pg_roles ON rolname = login.name,
+            present_tables JOIN loaders ON loaders.id = loader
+    )
+    SELECT format(
+        CASE WHEN may_read THEN 'GRANT SELECT ON %s TO %I;' ELSE 'REVOKE ALL ON %s FROM %I;' END,
+        relation, login
+    ) FROM wanted WHERE may_read <> reads
+    UNION SELECT format('GRANT USAGE ON SCHEMA %I TO %I;', schema, login)
+    FROM wanted WHERE may_read AND NOT enters
+    UNION SELECT format('REVOKE ALL ON SCHEMA %I FROM %I;', nspname, rolname)
+    FROM pg_namespace, aclexplode(nspacl) JOIN pg_roles ON pg_roles.oid = grantee WHERE rolname = $1";
+
+/// Call this whenever a table, a login or a restriction has changed.
+pub(crate) async fn grant_tables(transaction: &Transaction) -> Result<()> {
+    grant_tables_but(transaction, "").await
+}
+
+async fn grant_tables_but(transaction: &Transaction, login: &str) -> Result<()> {
+    match transaction
+        .column::<String>(TABLE_GRANTS, vec![login.into()])
+        .await?
+        .concat()
+    {
+        statements if statements.is_empty() => Ok(()),
+        statements => transaction.run(&statements).await,
+    }
+}
 
 /// Makes a login, or gives one that was made here another password and other loaders.
 ///
@@ -51,19 +87,17 @@ pub async fn save(
         .on_conflict(update)
         .exec_without_returning(transaction)
         .await?;
-    Ok(())
+    grant_tables(transaction).await
 }
 
 /// `false` if no such login was made here.
 pub async fn delete(transaction: &Transaction, name: &str) -> Result<bool> {
-    let is_known = Entity::delete_by_id(name)
-        .exec(transaction)
-        .await?
-        .rows_affected
-        > 0;
+    let is_known = Entity::find_by_id(name).one(transaction).await?.is_some();
     if is_known && has_role(transaction, name).await? {
+        grant_tables_but(transaction, name).await?;
         run(transaction, [DROP, name, ""]).await?;
     }
+    Entity::delete_by_id(name).exec(transaction).await?;
     Ok(is_known)
 }
 

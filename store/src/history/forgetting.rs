@@ -34,11 +34,14 @@ const DROP_QUOTES: &str = "
     WHERE number > $2 AND loader IN (SELECT loader FROM feeds WHERE record = ANY ($1))";
 const DROP_FEEDS: &str = "DELETE FROM feeds WHERE record = ANY ($1) AND loader = $2";
 /// These take the numbers of the purged loads.
-const AFTER_LOADS: [&str; 4] = [
+const AFTER_LOADS: [&str; 5] = [
     "DELETE FROM renamings WHERE load = ANY ($1)",
     "DELETE FROM holdings
     WHERE load IN (SELECT number FROM loads WHERE coalesce(target, number) = ANY ($1))",
-    "DELETE FROM held_loads WHERE file IN (SELECT file FROM loads WHERE number = ANY ($1))",
+    "DELETE FROM held_loads WHERE number IN (
+        SELECT held.number FROM held_files AS held JOIN loads USING (file) WHERE loads.number = ANY ($1)
+    )",
+    "DELETE FROM deliveries WHERE file IN (SELECT file FROM loads WHERE number = ANY ($1))",
     "UPDATE loads SET is_purged = true, file = NULL, sheets = '{}', idempotency_key = NULL,
         report = report || '{\"left_out\": [], \"warnings\": []}'
     WHERE coalesce(target, number) = ANY ($1)",
@@ -189,6 +192,7 @@ pub async fn apply_retention(transaction: &mut Transaction) -> Result<()> {
     else {
         return Ok(());
     };
+    crate::tables::forget_before(transaction, horizon).await?;
     for statement in [
         "DELETE FROM records WHERE replaced_by <= $1",
         "DELETE FROM replaced_blocks WHERE last_replaced <= $1",

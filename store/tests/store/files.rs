@@ -10,10 +10,20 @@ async fn open(database: &Database) -> Store {
 }
 
 async fn keep(store: &Store, content: &Bytes) -> FileHash {
-    let (hash, transaction) = (files::hash(content), store.begin().await.unwrap());
-    files::keep(&transaction, &hash, content, "sender")
+    let ((hash, size), transaction) = (
+        files::hash(&content[..]).unwrap(),
+        store.begin().await.unwrap(),
+    );
+    if files::keep(&transaction, &hash, size, "sender")
         .await
-        .unwrap();
+        .unwrap()
+    {
+        for (position, chunk) in (0..).zip(files::chunks(&content[..])) {
+            files::put(&transaction, &hash, position, chunk.unwrap())
+                .await
+                .unwrap();
+        }
+    }
     transaction.commit().await.unwrap();
     hash
 }
@@ -25,8 +35,15 @@ async fn files_come_back_byte_for_byte_on_either_side_of_a_chunk() {
     for size in [0, 1, 1 << 20, (1 << 20) + 1, 5 << 19] {
         let content: Bytes = (0..=250).cycle().take(size).collect();
         let hash = keep(&store, &content).await;
-        let kept = files::content(store.connection(), &hash).await.unwrap();
-        assert!(kept == Some(content), "a file of {size} bytes");
+        let mut kept = Vec::new();
+        while Some(kept.len() as u64) < files::size(store.connection(), &hash).await.unwrap() {
+            kept.extend(
+                files::part(store.connection(), &hash, kept.len() as u64)
+                    .await
+                    .unwrap(),
+            );
+        }
+        assert!(kept == content, "a file of {size} bytes");
     }
 }
 

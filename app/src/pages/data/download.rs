@@ -2,6 +2,7 @@
 
 use engine::definition::Code;
 use engine::series::SeriesKey;
+use engine::tables::RowQuery;
 use leptos::prelude::*;
 
 use crate::parts::{Address, Bound, Copyable, Dialog, choice, opener, site_url};
@@ -24,6 +25,7 @@ pub enum Source {
     Record(String),
     /// The events of one loader's records, or of all.
     Events(Option<Code>),
+    Rows(RowQuery),
 }
 
 impl Source {
@@ -33,11 +35,31 @@ impl Source {
             Self::Record(_) => "All events of the record".to_owned(),
             Self::Events(Some(code)) => format!("All events of the records from {code}"),
             Self::Events(None) => "All events of all records".to_owned(),
+            Self::Rows(_) => "The rows that are found, on all pages".to_owned(),
         }
     }
 
     fn path(&self, more: &[(&str, &str)]) -> String {
+        let rows;
         let (route, pairs): (_, Vec<_>) = match self {
+            Self::Rows(query) => {
+                rows = format!("{}/rows", Address::path_in("tables", &query.table));
+                let load = query.load.map(|own| own.to_string()).unwrap_or_default();
+                let own = [
+                    ("search", query.search.clone()),
+                    ("sort", query.sort.clone()),
+                    ("load", load),
+                ];
+                (
+                    rows.as_str(),
+                    query
+                        .filters
+                        .iter()
+                        .map(|own| ("filter", own.clone()))
+                        .chain(own)
+                        .collect(),
+                )
+            }
             Self::Series(keys) => (
                 "series",
                 keys.iter().map(|own| ("key", own.to_string())).collect(),
@@ -69,12 +91,17 @@ pub fn take_away(sources: impl Fn() -> (String, Vec<Source>) + Copy + Send + 'st
 fn chooser(sources: Vec<Source>) -> (AnyView, impl Fn(&[(&str, &str)]) -> String + Copy + Send) {
     let first = sources.first().cloned().unwrap_or(Source::Events(None));
     // All records seldom fit side by side.
-    let shape = RwSignal::new(SHAPES[usize::from(matches!(first, Source::Events(_)))].0);
+    let has_shape = !matches!(first, Source::Rows(_));
+    let shape = RwSignal::new(if has_shape {
+        SHAPES[usize::from(matches!(first, Source::Events(_)))].0
+    } else {
+        ""
+    });
     let (source, moment) = (RwSignal::new(first), super::past::as_of());
     let titled = sources.into_iter().map(|own| (own.clone(), own.title()));
     let controls = view! {
         {choice("What", Bound::of(source), titled)}
-        {choice("Shape", Bound::of(shape), SHAPES)}
+        {has_shape.then(|| choice("Shape", Bound::of(shape), SHAPES))}
     };
     let path = move |more: &[(&str, &str)]| {
         source

@@ -11,33 +11,23 @@ use engine::catalog::{Page, RecordSummary, Sort};
 use engine::wording::grouped;
 use leptos::prelude::*;
 
-use self::download::{Source, take_away};
+pub(super) use self::download::{Source, take_away};
 use self::past::{PastBanner, as_of, as_of_button};
 pub use self::record::Record;
 use super::record_path;
 use crate::calls;
 use crate::me::may;
-use crate::parts::{Address, ListPager, Search, SortBy, Sparkline, Title, awaited, list_query};
+use crate::parts::{
+    Address, Search, SortBy, Sparkline, Title, awaited, list_query, list_table, loader_filter,
+};
 
 #[component]
 pub fn Data() -> impl IntoView {
-    let (query, address, moment) = (list_query(), Address::here(), as_of());
+    let (query, moment) = (list_query(), as_of());
     let records = Resource::new(
         move || (query.get(), moment.get()),
         |own| calls::data::records(own.0, own.1),
     );
-    let filter = move || {
-        let text = format!("From {} ×", query.get().loader?);
-        Some(view! {
-            <a
-                class="badge"
-                title="Show all loaders' records"
-                href=address.with(&[("loader", ""), ("page", "")])
-            >
-                {text}
-            </a>
-        })
-    };
     let sources = move || {
         let loader = query.get().loader;
         let name = loader
@@ -48,7 +38,7 @@ pub fn Data() -> impl IntoView {
     view! {
         <Title text="Data" />
         <header class="page-head">
-            <div class="identity"><h1>"Data"</h1>{filter}</div>
+            <div class="identity"><h1>"Data"</h1>{loader_filter()}</div>
             <Search label="Search: words, or Property=value" />
             {as_of_button()}
             {take_away(sources)}
@@ -89,24 +79,14 @@ fn table(page: Page<RecordSummary>, search: &str, moment: &str) -> AnyView {
             </tr>
         }
     };
-    view! {
-        <div class="table-frame">
-            <table aria-label="Records">
-                <thead>
-                    <tr>
-                        <SortBy label="_id" sort=Sort::Code />
-                        <SortBy label="Name" sort=Sort::Name />
-                        <th>"Values"</th>
-                        <th class="number">"Events"</th>
-                        <th>"Latest"</th>
-                        <th>"Type"</th>
-                        <th>"Properties"</th>
-                    </tr>
-                </thead>
-                <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
-            </table>
-        </div>
-        <ListPager total=page.total />
-    }
-    .into_any()
+    let headings = view! {
+        <SortBy label="_id" sort=Sort::Code />
+        <SortBy label="Name" sort=Sort::Name />
+        <th>"Values"</th>
+        <th class="number">"Events"</th>
+        <th>"Latest"</th>
+        <th>"Type"</th>
+        <th>"Properties"</th>
+    };
+    list_table("Records", headings, page, row)
 }

@@ -9,6 +9,7 @@ use engine::plan::{Examples, Sample};
 use engine::preview::{Preset, Preview};
 use engine::report::Report;
 use engine::series::SeriesValues;
+use engine::tables::TablePreview;
 use leptos::prelude::*;
 
 use super::loading::Activity;
@@ -42,6 +43,10 @@ pub struct Editor {
     pub comparison: Followed<Result<Comparison, Failure>>,
     /// The series that the file makes on one record.
     pub series: Followed<Result<Vec<SeriesValues>, Failure>>,
+    /// For a table loader or a source: what its files would do, and the load id that is typed.
+    pub makes_tables: Memo<bool>,
+    pub tables: Followed<Result<TablePreview, Failure>>,
+    pub load_id: RwSignal<String>,
     /// The comment of a save that someone else's has stopped.
     pub conflict: RwSignal<Option<String>>,
     /// What else the file could be read as, or why no layout was found.
@@ -77,6 +82,9 @@ impl Editor {
             planned,
             shared,
             series: Followed::default(),
+            makes_tables: Memo::new(move |_| definition.read().makes_tables()),
+            tables: Followed::default(),
+            load_id: RwSignal::default(),
             conflict: RwSignal::default(),
             saved: RwSignal::new(saved),
             is_restricted,
@@ -185,6 +193,9 @@ impl Editor {
 
     /// The report on the file: with what it changes, once the server has said so.
     pub fn report(self) -> Option<Report> {
+        if self.makes_tables.get() {
+            return Some(self.tables.last.get()?.ok()?.report);
+        }
         match &*self.comparison.last.read() {
             Some(Ok(comparison)) if !self.comparison.is_stale.get() => {
                 Some(comparison.report.clone())

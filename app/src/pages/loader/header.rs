@@ -5,6 +5,7 @@ use super::access::Access;
 use super::editor::Editor;
 use super::loading::{Activity, LoadButton};
 use super::saving::{Conflict, SaveDialog};
+use super::sftp::Sftp;
 use super::yaml::Yaml;
 use crate::calls;
 use crate::me::{Only, may_edit};
@@ -121,6 +122,7 @@ fn SavedActions() -> impl IntoView {
         {opener("plain", "Duplicate", move |on_close| view! {
             <NewLoader like=editor.definition.get() on_close />
         })}
+        {opener("plain", "SFTP", |on_close| view! { <Sftp on_close /> })}
         {opener("plain", "Access", |on_close| view! { <Access on_close /> })}
     }
     .into_any()

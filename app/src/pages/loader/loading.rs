@@ -1,6 +1,7 @@
 //! Load, and the banner that says how it went.
 
 use engine::catalog::{Comparison, Progress};
+use engine::notes::NoteCode;
 use engine::report::Report;
 use engine::wording::grouped;
 use leptos::prelude::*;
@@ -10,6 +11,7 @@ use super::editor::Editor;
 use super::preview::note;
 use crate::calls::loads::{Loaded, Upload};
 use crate::calls::{self, Failure};
+use crate::pages::table_path;
 use crate::parts::{Address, Dialog, Icon};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +24,8 @@ pub enum Activity {
         progress: Progress,
     },
     Loaded(Box<Report>),
-    Held,
+    /// With what it waits for.
+    Held(String),
     Failed(String),
 }
 
@@ -35,6 +38,14 @@ impl Activity {
 impl Editor {
     /// Why Load cannot be pressed, while it cannot.
     pub fn hindrance(self) -> Option<&'static str> {
+        if self.makes_tables.get() {
+            return match self.compared() {
+                _ if self.activity.read().is_running() => Some("Wait for this to end"),
+                _ if self.desk.tray.read().is_empty() => Some("Drop a file first"),
+                None => Some("The preview is catching up"),
+                Some(own) => (!own.report.problems.is_empty()).then_some("Mend the problems first"),
+            };
+        }
         let preview = self.preview.last.read();
         match preview.as_ref() {
             _ if self.activity.read().is_running() => Some("Wait for this to end"),
@@ -53,6 +64,19 @@ impl Editor {
 
     /// What the server says of the file and the settings as they stand.
     fn compared(self) -> Option<Comparison> {
+        if self.makes_tables.get() {
+            let preview = self
+                .tables
+                .last
+                .get()?
+                .ok()
+                .filter(|_| !self.tables.is_stale.get())?;
+            return Some(Comparison {
+                report: preview.report,
+                records: Vec::new(),
+                digest: preview.digest,
+            });
+        }
         self.comparison
             .last
             .get()?
@@ -60,18 +84,34 @@ impl Editor {
             .filter(|_| !self.comparison.is_stale.get())
     }
 
+    /// The files and the settings as they stand, once the files are on the server.
+    pub fn upload(self, digest: String) -> Option<Upload> {
+        let one = || Some(vec![(self.desk.hash()?, self.desk.file()?.name)]);
+        let mut others = self.desk.sent().or_else(one)?;
+        let (draft, file_name) = others.remove(0);
+        let (definition, basis) = (self.definition.get(), self.basis());
+        let load_id = Some(self.load_id.get())
+            .filter(|own| definition.table.is_some() && !own.trim().is_empty());
+        Some(Upload {
+            draft,
+            file_name,
+            definition,
+            basis,
+            digest,
+            ticket: String::new(),
+            others,
+            load_id,
+        })
+    }
+
     fn load(self, digest: String, address: Address) {
-        let Some((file, draft)) = self.desk.file().zip(self.desk.hash()) else {
+        let Some(upload) = self.upload(digest) else {
             return;
         };
         let ticket = format!("{}{}", js_sys::Date::now(), js_sys::Math::random());
         let upload = Upload {
-            draft,
-            file_name: file.name,
-            definition: self.definition.get(),
-            basis: self.basis(),
-            digest,
             ticket: ticket.clone(),
+            ..upload
         };
         let show = move |progress| {
             let ticket = ticket.clone();
@@ -92,7 +132,17 @@ impl Editor {
                 self.settle(upload.definition, version);
                 Activity::Loaded(report.into())
             }
-            Ok((report, None)) if report.held.is_some() => Activity::Held,
+            Ok((report, None)) if report.held.is_some() => {
+                let wait = report
+                    .checks()
+                    .find(|own| own.code == NoteCode::FileAwaited);
+                Activity::Held(
+                    wait.map_or("The load waits for a second person to approve it.", |own| {
+                        &own.message
+                    })
+                    .to_owned(),
+                )
+            }
             Ok((report, None)) => {
                 let problems: Vec<_> = report.problems.into_iter().map(|own| own.message).collect();
                 Activity::Failed(format!("Nothing was saved. {}", problems.join(" ")))
@@ -106,6 +156,11 @@ impl Editor {
                 Activity::Failed(failure.to_string())
             }
         };
+        // Its rows would be added a second time.
+        if self.makes_tables.get() && !matches!(activity, Activity::Failed(_)) {
+            self.desk.clear();
+            self.load_id.set(String::new());
+        }
         self.activity.set(activity);
         self.loads.update(|count| *count += 1);
     }
@@ -117,7 +172,15 @@ pub fn LoadButton() -> impl IntoView {
     let (editor, address): (Editor, _) = (expect_context(), Address::here());
     let asked = RwSignal::new(None::<Comparison>);
     let press = move |_| match editor.compared() {
-        Some(own) if own.report.checks().next().is_none() => editor.load(own.digest, address),
+        // A batch that lacks a file is only sent to wait for it.
+        Some(own)
+            if own
+                .report
+                .checks()
+                .all(|own| own.code == NoteCode::FileAwaited) =>
+        {
+            editor.load(own.digest, address)
+        }
         compared => asked.set(compared),
     };
     let question = move |Comparison { report, digest, .. }| {
@@ -166,7 +229,18 @@ pub fn LoadButton() -> impl IntoView {
 #[component]
 pub fn Outcome() -> impl IntoView {
     let editor: Editor = expect_context();
-    let data = move || Address::of("/data", [("loader", editor.definition.get().code.as_str())]);
+    let data = move || match (&*editor.activity.read(), editor.makes_tables.get()) {
+        (Activity::Loaded(report), _) if report.tables.len() == 1 => {
+            table_path(&report.tables[0].table)
+        }
+        (_, makes_tables) => {
+            let loader = editor.definition.get().code;
+            Address::of(
+                if makes_tables { "/tables" } else { "/data" },
+                [("loader", loader.as_str())],
+            )
+        }
+    };
     let banner = move |class: &'static str, icon: Icon, text: String| {
         view! {
             <div class=format!("banner {class}")>
@@ -185,10 +259,11 @@ pub fn Outcome() -> impl IntoView {
     };
     let ended = move || match &*editor.activity.read() {
         Activity::Loaded(report) => Some(banner("done", Icon::Done, loaded(report))),
-        Activity::Held => {
-            let text = "Nothing is saved yet. The load waits for a second person to approve it.";
-            Some(banner("warning", Icon::Warning, text.to_owned()))
-        }
+        Activity::Held(why) => Some(banner(
+            "warning",
+            Icon::Warning,
+            format!("Nothing is saved yet. {why}"),
+        )),
         Activity::Failed(message) => Some(banner("problem", Icon::Problem, message.clone())),
         _ => None,
     };
@@ -204,6 +279,13 @@ pub fn Outcome() -> impl IntoView {
 
 fn loaded(report: &Report) -> String {
     let number = report.load.unwrap_or_default();
+    match report.tables.first().and_then(|own| own.load) {
+        Some(first) if first < number => {
+            return format!("Loads {first} to {number} saved {}", report.summary());
+        }
+        Some(_) => return format!("Load {number} saved {}", report.summary()),
+        None => {}
+    }
     format!(
         "Load {number} saved {} {}",
         report.summary(),
@@ -219,6 +301,10 @@ fn Running() -> impl IntoView {
         _ => Default::default(),
     };
     let text = move || match running().1 {
+        own if own.all_bytes > 0 => format!(
+            "Saving rows, {}% of the file",
+            own.bytes * 100 / own.all_bytes
+        ),
         own if own.all_events == 0 => "Reading the file…".to_owned(),
         own => {
             let counts = [own.records, own.all_records, own.events, own.all_events];
@@ -226,15 +312,15 @@ fn Running() -> impl IntoView {
             format!("Saving {records} of {all_records} records, {events} of {all_events} events")
         }
     };
-    let counted = move || Some(running().1).filter(|own| own.all_events > 0);
+    let counted = move || Some(running().1.share()).filter(|own| own.1 > 0);
     let stop = ServerAction::<calls::loads::Stop>::new();
     let is_stopping = move || stop.pending().get() || stop.value().get() == Some(Ok(()));
     view! {
         <div class="banner">
             <progress
                 aria-label="Loading"
-                max=move || running().1.all_events.max(1)
-                value=move || counted().map(|own| own.events)
+                max=move || running().1.share().1.max(1)
+                value=move || counted().map(|own| own.0)
             />
             <p>{text}</p>
             <button

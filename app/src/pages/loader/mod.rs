@@ -1,6 +1,7 @@
 //! The loader screen: its settings beside a preview of the dropped file, and its uploads.
 
 mod access;
+mod arrivals;
 mod editor;
 mod header;
 mod loading;
@@ -8,6 +9,8 @@ mod planning;
 mod preview;
 mod saving;
 mod settings;
+mod sftp;
+mod tables;
 mod versions;
 mod yaml;
 
@@ -17,6 +20,7 @@ use engine::definition::{Code, Definition};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
+use self::arrivals::Arrivals;
 use self::editor::Editor;
 use self::header::Header;
 use self::loading::Outcome;
@@ -46,7 +50,7 @@ pub fn Loader() -> impl IntoView {
             .unwrap_or_default()
     });
     let loader = Resource::new(move || opened.get(), find);
-    let loads = RwSignal::new(0);
+    let (loads, saves) = (RwSignal::new(0), Trigger::new());
     let code = Memo::new(move |_| {
         let code = parameters.read().get("code").filter(|code| code != NEW);
         code?.parse::<Code>().ok()
@@ -55,16 +59,25 @@ pub fn Loader() -> impl IntoView {
         view! {
             <section class="uploads" aria-label="Uploads">
                 <h2>"Uploads"</h2>
+                <Arrivals loader=loader.clone() loads saves />
                 <HeldLoads loader=loader.clone() revision=loads />
                 <LoadsTable loader revision=loads />
             </section>
         }
     };
     view! {
-        {awaited(loader, move |(saved, shared)| view! { <Screen saved shared saved_as loads /> })}
+        {awaited(loader, move |(saved, shared)| view! { <Screen saved shared saved_as loads saves /> })}
         {move || code.get().map(uploads)}
     }
     .into_any()
+}
+
+/// A source that has no inputs yet.
+pub fn blank_source(blank: Definition) -> Definition {
+    Definition {
+        inputs: Some(Vec::new()),
+        ..blank
+    }
 }
 
 async fn find(code: String) -> Result<(Option<SavedLoader>, Vec<SavedShared>), Failure> {
@@ -84,15 +97,23 @@ fn Screen(
     shared: Vec<SavedShared>,
     saved_as: StoredValue<Option<String>>,
     loads: RwSignal<u32>,
+    saves: Trigger,
 ) -> impl IntoView {
     let address = Address::here();
     let blank = Definition::new(
         address.get("code").parse().unwrap_or_default(),
         &address.get("name"),
     );
+    let blank = if address.get("makes") == "source" {
+        blank_source(blank)
+    } else {
+        blank
+    };
     let editor = Editor::new(saved, blank, shared, loads);
     provide_context(editor);
     planning::follow_edits(editor, address);
+    tables::follow_edits(editor);
+    Effect::new(move |_| (editor.saved.track(), saves.notify()));
     let saved_code = Memo::new(move |_| Some(editor.saved.read().as_ref()?.0.code.clone()));
     Effect::new(move |before: Option<Option<Code>>| {
         if let (Some(None), Some(code)) = (before, saved_code.get()) {
@@ -104,7 +125,13 @@ fn Screen(
     });
     ask_before_leaving(move || editor.reason_to_stay());
     // The file was for this loader, and the next screen starts without it.
-    Effect::new(move |_| on_cleanup(move || editor.desk.clear()));
+    Effect::new(move |_| {
+        on_cleanup(move || {
+            editor.desk.takes_all.set_value(false);
+            editor.desk.clear();
+        })
+    });
+    let makes_tables = move || editor.makes_tables.get();
     let title = Memo::new(move |_| editor.definition.read().title().to_owned());
     let shows_versions =
         Memo::new(move |_| address.get("view") == "versions" && saved_code.get().is_some());
@@ -115,8 +142,12 @@ fn Screen(
             <Outcome />
             <Show when=move || shows_versions.get()><Versions /></Show>
             <div class="panes" hidden=shows_versions>
-                <Only role=Role::Uploader><Preview /></Only>
-                <Only role=Role::Editor><Settings /></Only>
+                <Only role=Role::Uploader>
+                    <Show when=makes_tables fallback=Preview><tables::Preview /></Show>
+                </Only>
+                <Only role=Role::Editor>
+                    <Show when=makes_tables fallback=Settings><tables::Settings /></Show>
+                </Only>
                 {(!may(Role::Uploader)).then(|| view! {
                     <div class="page described">
                         <SettingList settings=editor.planned.read_untracked().describe() />

@@ -24,7 +24,11 @@ pub fn follow_edits(editor: Editor, address: Address) {
     let source = move || {
         editor.loads.track();
         editor.planned.track();
-        editor.desk.file().map(|file| file.turn)
+        editor
+            .desk
+            .file()
+            .filter(|_| !editor.makes_tables.get())
+            .map(|file| file.turn)
     };
     editor
         .preview
@@ -79,7 +83,7 @@ pub fn follow_edits(editor: Editor, address: Address) {
         editor.desk.state.track();
         editor.readings.set(Ok(Vec::new()));
         editor.shown_cell.set(None);
-        if !editor.activity.read_untracked().is_running() {
+        if !editor.activity.read_untracked().is_running() && !editor.makes_tables.get_untracked() {
             editor.activity.set(Activity::None);
         }
     });

@@ -12,7 +12,7 @@ use crate::me::Me;
 use crate::pages::loader_path;
 use crate::parts::{
     Address, Alert, Changes, Differences, FormDialog, Tabs, Time, Title, awaited, opener,
-    submission, task,
+    submission, table_changes, task,
 };
 
 #[component]
@@ -47,8 +47,13 @@ pub fn Held() -> impl IntoView {
                 let href = format!("/held/{number}?tab=file&cell={}", place.0);
                 view! { <a class="cell-link" href=href>{place.to_string()}</a> }.into_any()
             };
+            let (tables, has_series) = (report.tables.clone(), report.tables.is_empty());
+            let names = [vec![held.file_name.clone()], held.other_files.clone()]
+                .concat()
+                .join(", ");
             let body = move || match tab.get().as_str() {
                 "file" => view! { <KeptFile of=Subject::Held(number) /> }.into_any(),
+                _ if !has_series => table_changes(tables.clone()),
                 _ => view! { <Changes subject=Some(Subject::Held(number)) own_cell=cell /> }
                     .into_any(),
             };
@@ -57,7 +62,7 @@ pub fn Held() -> impl IntoView {
                 <div class="load-page">
                     <header class="page-head">
                         <div class="identity">
-                            <h1>{held.file_name}</h1>
+                            <h1>{names}</h1>
                             <a href=loader_path(&held.loader_code)>{held.loader_code.clone()}</a>
                             <span class="badge warning">"held"</span>
                         </div>
@@ -70,7 +75,7 @@ pub fn Held() -> impl IntoView {
                     </header>
                     <div class="summary">
                         <Alert message=failure />
-                        <p>{report.summary()} " " {report.changes.summary()}</p>
+                        <p>{report.summary()} " " {has_series.then(|| report.changes.summary())}</p>
                         <p class="quiet">
                             {format!("Sent by {}, ", held.author)} <Time at=held.held_at /> "."
                             {is_own.then_some(" Someone else must approve it.")}

@@ -14,7 +14,7 @@ use crate::me::may;
 use crate::pages::loader_path;
 use crate::parts::{
     Address, Bound, Changes, FormDialog, SettingList, Tabs, Text, Time, Title, awaited, opener,
-    task,
+    table_changes, task,
 };
 
 #[component]
@@ -29,7 +29,7 @@ pub fn Load() -> impl IntoView {
         let tabs = [
             Some(("", "Changes".to_owned())),
             (noted > 0).then(|| ("notes", count(noted, "note"))),
-            summary.has_file.then(|| ("file", "File".to_owned())),
+            (summary.has_file && !load.sheets.is_empty()).then(|| ("file", "File".to_owned())),
             Some(("loader", "Loader".to_owned())),
         ];
         view! {
@@ -51,7 +51,23 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
     let file = load
         .has_file
         .then(|| format!("/api/v1/loads/{number}/file"));
-    let made = (load.kind == LoadKind::File).then(|| load.report.summary());
+    let (report, has_series) = (&load.report, load.report.tables.is_empty());
+    let made = if load.kind == LoadKind::File {
+        report.summary()
+    } else {
+        report.reversal()
+    };
+    let load_id = report
+        .load_id
+        .clone()
+        .map(|own| view! { " Its load id is " <code>{own}</code> "." });
+    let rejected = (report.rejected > 0 && load.has_file).then(|| {
+        let text = format!(
+            "Download the {} with a bad cell",
+            count(report.rejected, "row")
+        );
+        view! { " " <a href=format!("/api/v1/loads/{number}/rejected") target="_blank">{text}</a> }
+    });
     let may_purge = may(Role::Administrator) && load.kind == LoadKind::File && !load.is_purged;
     let link = |text: &str, load: i32| {
         view! { " " <a href=format!("/loads/{load}")>{format!("{text} {load}.")}</a> }
@@ -67,14 +83,18 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
             {may_purge.then(|| opener("plain", "Purge", move |on_close| view! {
                 <Purge number on_change on_close />
             }))}
-            {opener("plain", "Compare", move |on_close| view! { <Compare number on_close /> })}
-            <a class="button plain" href=format!("/data?as_of={number}")>"Data as of this load"</a>
+            {has_series.then(|| view! {
+                {opener("plain", "Compare", move |on_close| view! { <Compare number on_close /> })}
+                <a class="button plain" href=format!("/data?as_of={number}")>
+                    "Data as of this load"
+                </a>
+            })}
             {may_undo(&load).then(|| view! {
                 <a class="button" href=format!("/loads/{number}?tab=undo")>"Undo"</a>
             })}
         </header>
         <div class="summary">
-            <p>{made} " " {load.report.changes.summary()}</p>
+            <p>{made} " " {has_series.then(|| report.changes.summary())} {load_id} {rejected}</p>
             <p class="quiet">
                 {format!("By {}, ", load.author)}
                 <Time at=load.loaded_at />
@@ -93,7 +113,7 @@ fn body(load: &LoadDetail, tab: &str, address: Address) -> AnyView {
     let padded =
         |content: AnyView| view! { <div class="tab-page padded">{content}</div> }.into_any();
     match tab {
-        "undo" => view! { <Undo number /> }.into_any(),
+        "undo" => view! { <Undo number has_tables=!summary.report.tables.is_empty() /> }.into_any(),
         "file" => view! { <KeptFile of=Subject::Load(number) /> }.into_any(),
         "notes" => padded(notes(
             summary
@@ -106,6 +126,7 @@ fn body(load: &LoadDetail, tab: &str, address: Address) -> AnyView {
         _ if summary.is_purged => {
             view! { <p class="empty">"Its values were purged."</p> }.into_any()
         }
+        _ if !summary.report.tables.is_empty() => table_changes(summary.report.tables.clone()),
         _ => {
             let other = Memo::new(move |_| address.get("since").parse::<i32>().ok());
             let subject = move || {

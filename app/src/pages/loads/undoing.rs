@@ -8,14 +8,19 @@ use leptos::prelude::*;
 
 use crate::calls::{self, Failure};
 use crate::me::{Me, may, may_edit};
-use crate::parts::{Address, Alert, Bound, Changes, FormDialog, Text, follow, submission, task};
+use crate::parts::{
+    Address, Alert, Bound, Changes, FormDialog, Text, follow, submission, table_changes, task,
+};
 
 pub fn may_undo(load: &LoadSummary) -> bool {
-    load.state().is_none() && (may_edit() || may(Role::Uploader) && load.author == Me::get().name)
+    let is_final = load.target.is_some() && !load.report.tables.is_empty();
+    !is_final
+        && load.state().is_none()
+        && (may_edit() || may(Role::Uploader) && load.author == Me::get().name)
 }
 
 #[component]
-pub fn Undo(number: i32) -> impl IntoView {
+pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
     let (address, attempts) = (Address::here(), Trigger::new());
     let source = move || {
         attempts.track();
@@ -36,6 +41,7 @@ pub fn Undo(number: i32) -> impl IntoView {
     });
     let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
     let text = move || match found() {
+        Some((report, _)) if !report.tables.is_empty() => report.reversal(),
         Some((report, _)) => format!(
             "Undoing it changes {}. {}",
             count(report.records, "record"),
@@ -54,7 +60,10 @@ pub fn Undo(number: i32) -> impl IntoView {
                     {format!("Undo load {number}")}
                 </button>
             </form>
-            <Changes subject=Signal::derive(move || source().map(Subject::Undo)) />
+            {match has_tables {
+                true => (move || found().map(|own| table_changes(own.0.tables))).into_any(),
+                false => view! { <Changes subject=Signal::derive(move || source().map(Subject::Undo)) /> }.into_any(),
+            }}
         </Show>
     }
     .into_any()

@@ -15,8 +15,8 @@ pub use self::settings::Settings;
 use super::{loader_path, shared_path};
 use crate::calls;
 use crate::parts::{
-    Address, ListPager, Search, SortBy, Time, Title, awaited, editors_opener, first_series,
-    list_query,
+    Address, Search, SortBy, Time, Title, awaited, editors_opener, first_series, list_query,
+    list_table,
 };
 
 fn open_saved() -> Callback<SavedShared> {
@@ -92,24 +92,19 @@ fn List(kinds: &'static [SharedKind], empty: &'static str) -> impl IntoView {
             return view! { <p class="empty">{text}</p> }.into_any();
         }
         let is_sets = kinds == [SharedKind::Set];
-        view! {
-            <div class="table-frame">
-                <table>
-                    <thead>
-                        <tr>
-                            <SortBy label="Name" sort=Sort::Name />
-                            <th>{if is_sets { "Code" } else { "For" }}</th>
-                            <th>"Holds"</th>
-                            <th>"Used by"</th>
-                            <SortBy label="Saved" sort=Sort::Newest />
-                        </tr>
-                    </thead>
-                    <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
-                </table>
-            </div>
-            <ListPager total=page.total />
-        }
-        .into_any()
+        let headings = view! {
+            <SortBy label="Name" sort=Sort::Name />
+            <th>{if is_sets { "Code" } else { "For" }}</th>
+            <th>"Holds"</th>
+            <th>"Used by"</th>
+            <SortBy label="Saved" sort=Sort::Newest />
+        };
+        list_table(
+            if is_sets { "Series sets" } else { "Types" },
+            headings,
+            page,
+            row,
+        )
     };
     view! { <div class="page">{awaited(items, table)}</div> }.into_any()
 }

@@ -11,7 +11,6 @@ use engine::history::Chosen;
 use engine::preview::PAGE_ROWS;
 use engine::wording::grouped;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
 pub use self::rows::kept_cell;
 use super::{Alert, Bound, Followed, Pager, submission, task};
@@ -145,23 +144,5 @@ fn kinds(state: State) -> Option<impl IntoView> {
 async fn download(state: State) -> Result<(), Failure> {
     let subject = state.subject.get().ok_or(Failure::Unreachable)?;
     let csv = calls::history::changes_csv(subject, state.filter.get()).await?;
-    // Excel reads a CSV file as UTF-8 only if it begins with this mark.
-    let parts = js_sys::Array::of2(&"\u{feff}".into(), &csv.into());
-    let save = || {
-        let url = web_sys::Url::create_object_url_with_blob(
-            &web_sys::Blob::new_with_str_sequence(&parts).ok()?,
-        )
-        .ok()?;
-        let link: web_sys::HtmlAnchorElement =
-            document().create_element("a").ok()?.dyn_into().ok()?;
-        link.set_href(&url);
-        link.set_download("changes.csv");
-        link.click();
-        set_timeout(
-            move || _ = web_sys::Url::revoke_object_url(&url),
-            Duration::from_secs(60),
-        );
-        Some(())
-    };
-    save().ok_or_else(|| Failure::Failed("The browser did not take the file.".to_owned()))
+    super::save_csv("changes.csv", &csv)
 }

@@ -4,25 +4,27 @@ use std::convert::Infallible;
 use std::pin::pin;
 
 use app::visit::Visit;
-use axum::body::{Body, HttpBody};
+use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use bytes::Bytes;
-use engine::access::Role;
+
 use engine::catalog::{Basis, FileHash, ListQuery, LoadSummary, Progress, Sort, Watched};
 use engine::read::{MAX_FILE_SIZE, ReadError};
 use engine::report::Report;
+use engine::tables::MAX_STREAMED_SIZE;
 use futures::StreamExt;
 use serde::{Deserialize, Serialize};
-use service::{Consent, Error, File, LoadRequest, Step};
-use tokio::sync::{Semaphore, SemaphorePermit};
+use service::{Batch, Consent, Error, File, LoadRequest, Step};
+
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::lists::{List, OfLoader, Paging};
+use super::receiving::receive;
 use super::streaming::{Binary, attachment};
 use super::{Answer, Caller, Problem, code};
 
@@ -55,13 +57,15 @@ struct Sent {
 struct Drafted {
     /// A file that you sent to `/files`, in place of a body.
     draft: Option<String>,
+    /// The name to list the file under. For a source, it chooses the input.
+    file_name: Option<String>,
+    /// For a table loader, what its rows are marked with. Without one, a new one is made up.
+    load_id: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Loading {
-    /// The name to list the file under.
-    file_name: Option<String>,
     /// Any name of your own, by which `/tickets` watches and stops the load.
     ticket: Option<String>,
     /// Confirms a load that a check would hold.
@@ -90,46 +94,38 @@ impl From<Step> for Line {
     }
 }
 
-/// The megabytes of bodies that may be in memory at once. Others wait before they are read.
-static ROOM: Semaphore = Semaphore::const_new(2000);
-
-struct Received {
-    content: Bytes,
-    _room: Option<SemaphorePermit<'static>>,
-}
-
-impl AsRef<[u8]> for Received {
-    fn as_ref(&self) -> &[u8] {
-        &self.content
-    }
-}
-
-/// A body is not read for someone whom the service would refuse anyway.
-async fn content(visit: &Visit, body: Body) -> Answer<Bytes> {
-    visit.actor.needs(Role::Uploader)?;
-    let megabytes = body
-        .size_hint()
-        .upper()
-        .unwrap_or(u64::MAX)
-        .min(MAX_FILE_SIZE as u64)
-        >> 20;
-    let _room = ROOM
-        .acquire_many(megabytes.try_into().unwrap_or_default())
-        .await
-        .ok();
-    let content = axum::body::to_bytes(body, MAX_FILE_SIZE)
-        .await
-        .map_err(|_| Problem::too_large())?;
-    Ok(Bytes::from_owner(Received { content, _room }))
-}
-
 impl Drafted {
-    async fn file(self, visit: &Visit, body: Body) -> Answer<File> {
-        match (self.draft, content(visit, body).await?) {
-            (None, content) => Ok(File::Content(content)),
-            (Some(hash), content) if content.is_empty() => Ok(File::Draft(FileHash(hash))),
-            _ => Err(Error::WrongSetting("Give a draft or a body, not both.".to_owned()).into()),
-        }
+    /// A request to the latest version of the loader with this code.
+    async fn request(self, visit: &Visit, name: &str, body: Body) -> Answer<LoadRequest> {
+        let saved = visit.service.loader(&visit.actor, &code(name)?).await?;
+        let limit = if saved.definition.makes_tables() {
+            MAX_STREAMED_SIZE
+        } else {
+            MAX_FILE_SIZE as u64
+        };
+        let file = match (self.draft, receive(visit, body, limit).await?) {
+            (None, file) => file.unwrap_or(File::Content(Bytes::new())),
+            (Some(hash), None) => File::Draft(FileHash(hash)),
+            _ => {
+                return Err(
+                    Error::WrongSetting("Give a draft or a body, not both.".to_owned()).into(),
+                );
+            }
+        };
+        let file_name = self.file_name.unwrap_or_else(|| "upload".to_owned());
+        let batch = Batch {
+            load_id: self.load_id,
+            ..Batch::default()
+        };
+        Ok(LoadRequest {
+            batch,
+            ..LoadRequest::new(
+                file,
+                file_name,
+                saved.definition,
+                Basis::Version(saved.version),
+            )
+        })
     }
 }
 
@@ -140,11 +136,9 @@ impl Drafted {
     request_body(content((Binary = "application/octet-stream"))),
     responses((status = OK, body = Sent)))]
 async fn send_file(Extension(visit): Caller, body: Body) -> Answer<Json<Sent>> {
-    let content = content(&visit, body).await?;
-    if content.is_empty() {
-        return Err(Problem::of_report(Report::refusal(ReadError::Empty.into())));
-    }
-    let hash = visit.service.keep_draft(&visit.actor, content).await?;
+    let file = receive(&visit, body, MAX_STREAMED_SIZE).await?;
+    let file = file.ok_or_else(|| Problem::of_report(Report::refusal(ReadError::Empty.into())))?;
+    let hash = visit.service.keep_draft(&visit.actor, &file).await?;
     Ok(Json(Sent { draft: hash.0 }))
 }
 
@@ -160,14 +154,12 @@ async fn preview(
     Query(drafted): Query<Drafted>,
     body: Body,
 ) -> Answer<Json<Report>> {
-    let saved = visit.service.loader(&visit.actor, &code(&name)?).await?;
-    let file = drafted.file(&visit, body).await?;
+    let request = drafted.request(&visit, &name, body).await?;
     Ok(Json(
         visit
             .service
-            .preview(&visit.actor, &file, &saved.definition)
-            .await?
-            .report,
+            .preview_request(&visit.actor, &request)
+            .await?,
     ))
 }
 
@@ -190,18 +182,14 @@ async fn load(
     body: Body,
 ) -> Answer<Response> {
     let text = |name| Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned());
-    let saved = visit.service.loader(&visit.actor, &code(&name)?).await?;
     let request = LoadRequest {
-        file: drafted.file(&visit, body).await?,
-        file_name: loading.file_name.unwrap_or_else(|| "upload".to_owned()),
-        definition: saved.definition,
-        basis: Basis::Version(saved.version),
         consent: if loading.confirm == Some(true) {
             Consent::Given
         } else {
             Consent::Unattended
         },
         idempotency_key: text("idempotency-key"),
+        ..drafted.request(&visit, &name, body).await?
     };
     let lines = visit
         .service
@@ -275,6 +263,10 @@ async fn get_load(Extension(visit): Caller, Path(number): Path<i32>) -> Answer<J
 #[utoipa::path(get, path = "/loads/{number}/file", tag = "Loads",
     responses((status = OK, content((Binary = "application/octet-stream")))))]
 async fn get_kept_file(Extension(visit): Caller, Path(number): Path<i32>) -> Answer<Response> {
-    let (name, content) = visit.service.kept_file(&visit.actor, number).await?;
-    Ok(([attachment(&name)], content).into_response())
+    let (name, parts) = visit.service.kept_file(&visit.actor, number).await?;
+    let headers = [
+        attachment(&name),
+        (header::CONTENT_TYPE, "application/octet-stream".to_owned()),
+    ];
+    Ok((headers, Body::from_stream(parts)).into_response())
 }

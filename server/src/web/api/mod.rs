@@ -5,8 +5,10 @@ mod history;
 mod lists;
 mod loaders;
 mod loads;
+mod receiving;
 mod shared;
 mod streaming;
+mod tables;
 
 use app::visit::Visit;
 use axum::http::StatusCode;
@@ -14,7 +16,7 @@ use axum::routing::{any, get};
 use axum::{Extension, Json, Router};
 use engine::access::Role;
 use engine::definition::Code;
-use engine::read::MAX_FILE_SIZE;
+
 use serde::Serialize;
 use tower_http::limit::RequestBodyLimitLayer;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -52,8 +54,9 @@ pub fn router() -> Router {
         .merge(loads::routes())
         .merge(history::routes())
         .merge(data::routes())
+        .merge(tables::routes())
         .layer(RequestBodyLimitLayer::new(MAX_CALL_SIZE));
-    let files = loads::file_routes().layer(RequestBodyLimitLayer::new(MAX_FILE_SIZE));
+    let files = loads::file_routes();
     let all =
         OpenApiRouter::with_openapi(Description::openapi()).nest("/api/v1", calls.merge(files));
     let (router, mut description) = all.split_for_parts();

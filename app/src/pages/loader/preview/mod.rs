@@ -10,10 +10,12 @@ mod summary;
 
 use engine::address::Place;
 use engine::changes::Subject;
+use engine::definition::Definition;
+use engine::tables::draft_table;
 use leptos::prelude::*;
 
-pub use self::notes::note;
-use self::notes::{Notes, Problems};
+use self::notes::Problems;
+pub use self::notes::{Notes, note};
 use self::records::Records;
 use self::sheet::Sheet;
 use self::summary::Summary;
@@ -75,12 +77,21 @@ pub fn Preview() -> impl IntoView {
 fn FileBar() -> impl IntoView {
     let editor: Editor = expect_context();
     let file = move || editor.desk.file();
+    let to_table = move |_| {
+        let Definition { code, name, .. } = editor.definition.get();
+        editor
+            .definition
+            .set(draft_table(Definition::new(code, &name)));
+    };
     view! {
         <div class="file-bar">
             {Icon::Sheet.view()}
             <strong>{move || file().map(|own| own.name)}</strong>
             <span class="quiet">{move || file().map(|own| own.opened.format)}</span>
             <ChooseFile class="button plain">"Choose another file"</ChooseFile>
+            <Show when=move || editor.saved.read().is_none()>
+                <button on:click=to_table>"Load it as a table"</button>
+            </Show>
         </div>
     }
     .into_any()

@@ -19,7 +19,8 @@ pub fn Problems() -> impl IntoView {
     let problems = Memo::new(move |_| match editor.readings.get() {
         Err(unfit) if editor.definition.read().layout.regions.is_empty() => {
             let message = "No table of dates and values was found. To point at one, click the \
-                           number of its heading row, then the letter of each date column.";
+                           number of its heading row, then the letter of each date column. A file without dates can be \
+                           loaded as a table.";
             let is_unread = unfit.code != engine::notes::NoteCode::NoLayout;
             vec![if is_unread {
                 *unfit

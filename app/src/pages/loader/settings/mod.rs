@@ -15,6 +15,7 @@ mod series;
 use engine::definition::Code;
 use leptos::prelude::*;
 
+pub use self::dates::TimeZone;
 pub use self::lines::{COLUMN_ROLES, ROW_ROLES};
 use super::editor::Editor;
 use crate::parts::{Checks, Text, part};
@@ -25,20 +26,9 @@ pub fn Settings() -> impl IntoView {
     Checks::provide(editor.planned, editor.examples);
     let definition = editor.bound();
     let (records, events) = (part!(definition.records), part!(definition.events));
-    let code = definition.map(|own| own.code.clone(), |own, code| own.set_code(code));
-    // Whatever is typed makes a code, which the header shows.
-    let code = code.as_text(Code::to_string, |text| {
-        let allowed = engine::names::id_of(text.trim()).replace('.', "_");
-        allowed.parse().unwrap_or_else(|_| Code::suggest(text))
-    });
     view! {
         <div class="settings" role="region" aria-label="Settings">
-            <div class="group pair">
-                <Text label="Name" value=part!(definition.name) />
-                <Show when=move || editor.saved.read().is_none()>
-                    <Text label="Code" value=code />
-                </Show>
-            </div>
+            <Identity />
             <Section title="What each upload makes">
                 <makes::Types definition />
                 <series::SeriesSection series=part!(definition.series) />
@@ -59,18 +49,53 @@ pub fn Settings() -> impl IntoView {
             <Section title="Checks before a load">
                 <checks::CheckList checks=part!(definition.checks) />
             </Section>
+            <Section title="When files come"><Expected /></Section>
         </div>
     }
     .into_any()
 }
 
 #[component]
-fn Section(title: &'static str, children: Children) -> impl IntoView {
+pub fn Section(title: &'static str, children: Children) -> impl IntoView {
     view! {
         <details class="section" open>
             <summary><h2>{title}</h2></summary>
             <div class="group">{children()}</div>
         </details>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Identity() -> impl IntoView {
+    let editor: Editor = expect_context();
+    let definition = editor.bound();
+    let code = definition.map(|own| own.code.clone(), |own, code| own.set_code(code));
+    // Whatever is typed makes a code, which the header shows.
+    let code = code.as_text(Code::to_string, |text| {
+        let allowed = engine::names::id_of(text.trim()).replace('.', "_");
+        allowed.parse().unwrap_or_else(|_| Code::suggest(text))
+    });
+    view! {
+        <div class="group pair">
+            <Text label="Name" value=part!(definition.name) />
+            <Show when=move || editor.saved.read().is_none()>
+                <Text label="Code" value=code />
+            </Show>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Expected() -> impl IntoView {
+    let definition = expect_context::<Editor>().bound();
+    view! {
+        <Text
+            label="A file is due by"
+            value=part!(definition.expected)
+            placeholder="Optional: every weekday at 06:30, or cron"
+        />
     }
     .into_any()
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use chrono::{NaiveDate, NaiveDateTime};
+
 use crate::dates::Instant;
 use crate::events::{Events, FieldValue};
 use crate::plan::Plan;
@@ -13,6 +15,12 @@ pub enum Kind {
     Number,
     Time,
     Boolean,
+    Integer,
+    /// With the most digits that any has after its point.
+    Decimal(u8),
+    Day,
+    Clock,
+    Universal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +30,28 @@ pub enum Cell<'a> {
     Number(f64),
     Time(Instant),
     Boolean(bool),
+    /// A number with all its digits, written plainly.
+    Exact(&'a str),
+    Day(NaiveDate),
+    /// A time on no zone's clock.
+    Clock(NaiveDateTime),
+    /// A time in UTC, to the microsecond.
+    Universal(NaiveDateTime),
+}
+
+impl<'a> Cell<'a> {
+    pub fn text(self) -> Cow<'a, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) | Self::Exact(text) => text.into(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Time(instant) => instant.rfc3339().into(),
+            Self::Boolean(boolean) => boolean.to_string().into(),
+            Self::Day(day) => day.to_string().into(),
+            Self::Clock(time) => format!("{time:?}").into(),
+            Self::Universal(time) => format!("{time:?}Z").into(),
+        }
+    }
 }
 
 /// Something that rows are written to. It was made with its columns.
@@ -107,6 +137,7 @@ impl<Out: Write> Csv<Out> {
         let mut table = Self(
             csv::WriterBuilder::new()
                 .buffer_capacity(1 << 16)
+                .flexible(true)
                 .from_writer(out),
         );
         table.row(
@@ -123,11 +154,8 @@ impl<Out: Write> Table for Csv<Out> {
     fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
         for cell in cells {
             let text = match *cell {
-                Cell::Empty => "".into(),
                 Cell::Text(text) => inert(text),
-                Cell::Number(number) => number.to_string().into(),
-                Cell::Time(instant) => instant.rfc3339().into(),
-                Cell::Boolean(boolean) => boolean.to_string().into(),
+                other => other.text(),
             };
             self.0.write_field(text.as_bytes()).map_err(io_error)?;
         }

@@ -1,0 +1,106 @@
+//! Who may send a loader files by SFTP.
+
+use engine::tables::SftpUser;
+use leptos::prelude::*;
+
+use super::editor::Editor;
+use crate::calls::tables::{SftpSite, delete_sftp_user, save_sftp_user, sftp_users};
+use crate::parts::{
+    Alert, Bound, Copyable, Dialog, RemoveButton, Text, Time, follow, spawn_while, submission, task,
+};
+
+#[component]
+pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
+    let editor: Editor = expect_context();
+    let (code, changed) = (
+        move || editor.definition.get_untracked().code,
+        Trigger::new(),
+    );
+    let source = move || {
+        changed.track();
+        Some(code())
+    };
+    let found = follow(source, async |code| Some(sftp_users(code).await)).last;
+    let (name, keys, password) = (
+        RwSignal::new(String::new()),
+        RwSignal::new(String::new()),
+        RwSignal::new(None),
+    );
+    let is_known = move || {
+        found
+            .get()
+            .and_then(Result::ok)
+            .is_some_and(|own| own.1.iter().any(|own| own.name == name.read().trim()))
+    };
+    let submit = task(async move || {
+        password.set(save_sftp_user(code(), name.get(), keys.get()).await?);
+        name.set(String::new());
+        keys.set(String::new());
+        changed.notify();
+        Ok(())
+    });
+    let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
+    let user = move |user: SftpUser| {
+        let (own, ways) = (user.name.clone(), user.ways());
+        let delete = move || {
+            let (name, question) = (
+                own.clone(),
+                format!("Delete {own}? Its files can then no longer be sent."),
+            );
+            if window().confirm_with_message(&question) == Ok(true) {
+                spawn_while(failure, async move {
+                    failure.set(
+                        delete_sftp_user(code(), name)
+                            .await
+                            .err()
+                            .map(|own| own.to_string()),
+                    );
+                    changed.notify();
+                });
+            }
+        };
+        let seen = user
+            .signed_in_at
+            .map_or("Never signed in".into_any(), |at| {
+                view! { "Signed in " <Time at /> }.into_any()
+            });
+        view! { <tr><td><code>{user.name.clone()}</code></td><td>{ways}</td><td class="quiet">{seen}</td><td class="number"><RemoveButton what=user.name on_press=delete /></td></tr> }
+    };
+    let known = move || {
+        let (site, users) = found.get()?.ok()?;
+        Some(
+            view! { {address(site)} <div class="table-frame"><table aria-label="SFTP users"><tbody>{users.into_iter().map(user).collect_view()}</tbody></table></div> },
+        )
+    };
+    view! {
+        <Dialog title="Files by SFTP" on_close>
+            <Alert message=Signal::derive(move || Some(found.get()?.err()?.to_string())) />
+            {known}
+            {move || password.get().map(|text: String| view! { <Copyable label="Password" text /> <p class="hint">"Copy it now. It is not shown again."</p> })}
+            <form on:submit=run>
+                <Text label="User" value=Bound::of(name) placeholder="payroll" />
+                <label class="field">
+                    <span>"Public keys, one on each line. With none, the user gets a password."</span>
+                    <textarea class="keys" spellcheck="false" placeholder="ssh-ed25519 AAAA…" prop:value=keys on:input:target=move |event| keys.set(event.target().value()) />
+                </label>
+                <Alert message=failure />
+                <footer>
+                    <button type="button" on:click=move |_| on_close.run(())>"Close"</button>
+                    <button class="primary" disabled=is_busy>{move || if is_known() { "Replace the user's keys or password" } else { "Add the user" }}</button>
+                </footer>
+            </form>
+        </Dialog>
+    }
+    .into_any()
+}
+
+fn address(site: Option<SftpSite>) -> AnyView {
+    let Some(SftpSite { port, fingerprint }) = site else {
+        return view! { <p class="banner">"The SFTP server is off. Start Sheetloom with --sftp and an address."</p> }.into_any();
+    };
+    view! {
+        <Copyable label="Address" text=format!("sftp://{}:{port}", location().hostname().unwrap_or_default()) />
+        <Copyable label="Host key" text=fingerprint />
+    }
+    .into_any()
+}

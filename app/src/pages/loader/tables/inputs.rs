@@ -1,0 +1,75 @@
+//! A source's file inputs.
+
+use engine::definition::{Input, InputFormat};
+use leptos::prelude::*;
+
+use super::yaml::InputEditor;
+use crate::parts::{Bound, RemoveButton, opener};
+
+/// What a new input starts from, in the order of [`InputFormat::ALL`].
+const BLANKS: [(&str, &str); 3] = [
+    (
+        "Add delimited",
+        "fileNamePattern: orders%.csv\nincrementalFileNamePattern:\nschema: uploads\ntable: orders\ndelimiter: ','\nheaderRowsCount: 1\nrequired: false\ncolumns:\n- name: id\n  type: String\n  size: 20\n- name: amount\n  type: Decimal\n  precision: 18\n  scale: 2\n- name: placed\n  type: Timestamp\n  dateFormat:\n  - yyyy-MM-dd\n",
+    ),
+    (
+        "Add JSON",
+        "fileNamePattern: orders%.json\nincrementalFileNamePattern:\nschema: uploads\nrequired: false\nstartAt: ''\nmultiJsonObjectFileFormat: false\nobjects:\n- name: orders\n  path: orders\n  cascadePaths: []\n  ignorePaths: []\n",
+    ),
+    (
+        "Add XML",
+        "fileNamePattern: orders%.xml\nincrementalFileNamePattern:\nschema: uploads\nrequired: false\ntables:\n- name: orders\n  path: //orders/order\n  recursive: false\n  cascadePaths: []\n  renamePaths: []\n  ignorePaths: []\n",
+    ),
+];
+
+#[component]
+pub fn Inputs(inputs: Bound<Vec<Input>>) -> impl IntoView {
+    let card = move |at: usize, input: Bound<Input>| {
+        let about = move || {
+            let own = input.get();
+            let tables = own
+                .table_names()
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
+            let pattern = |(label, pattern): (&'static str, &str)| {
+                (!pattern.is_empty()).then(
+                    || view! { <p class="hint">{label} <code>{pattern.to_owned()}</code></p> },
+                )
+            };
+            view! {
+                <div>
+                    <strong>{tables}</strong> " "
+                    <span class="badge">{own.format().title()}</span> " "
+                    {own.required.then(|| view! { <span class="badge">"required"</span> })}
+                    {[("Full files: ", own.full_pattern()), ("Incremental files: ", &own.incremental_file_name_pattern)].map(pattern)}
+                </div>
+            }
+        };
+        let edit = move |on_close| {
+            let on_apply = Callback::new(move |own| input.set(own));
+            view! { <InputEditor title=format!("The input {}", input.get().title()) start=Ok(input.get()) on_apply on_close /> }
+        };
+        view! {
+            <div class="card input">
+                {about}
+                {opener("", "Edit", edit)}
+                <RemoveButton what="the input" on_press=move || inputs.remove(at) />
+            </div>
+        }
+    };
+    let add = move |(format, title): (InputFormat, &'static str)| {
+        let (label, yaml) = BLANKS[format as usize];
+        opener("", label, move |on_close| {
+            let on_apply = Callback::new(move |own| inputs.update(|all| all.push(own)));
+            view! { <InputEditor title=format!("A new input: {title}") start=Err(yaml) on_apply on_close /> }
+        })
+    };
+    view! {
+        {inputs.each(card)}
+        <div class="pair">{InputFormat::ALL.map(add)}</div>
+        <p class="hint">"Or drop a sample file, and its input is drafted from it."</p>
+    }
+    .into_any()
+}

@@ -1,0 +1,116 @@
+//! The loader screen's two panes, for a table loader and for a source.
+
+mod columns;
+mod inputs;
+mod preview;
+mod settings;
+mod yaml;
+
+use std::time::Duration;
+
+use engine::definition::{Definition, TableSettings};
+use engine::tables::TablePreview;
+use leptos::prelude::*;
+
+pub use self::preview::Preview;
+pub use self::settings::Settings;
+use super::editor::Editor;
+use super::loading::Activity;
+use crate::calls;
+use crate::me::may_edit;
+
+/// How long typing must pause before the server reads the files again.
+const PAUSE: Duration = Duration::from_millis(300);
+
+/// Keeps the preview in step with the files and the settings.
+pub fn follow_edits(editor: Editor) {
+    let (desk, makes_tables) = (editor.desk, editor.makes_tables);
+    Effect::new(move |_| {
+        desk.takes_all.set_value(makes_tables.get());
+        if makes_tables.get() && desk.file().is_some() {
+            desk.move_to_tray();
+        }
+    });
+    let names = Memo::new(move |_| {
+        desk.tray
+            .read()
+            .iter()
+            .map(|own| own.name.clone())
+            .collect::<Vec<_>>()
+    });
+    Effect::new(move |_| {
+        if !names.read().is_empty() && !editor.activity.read_untracked().is_running() {
+            editor.activity.set(Activity::None);
+        }
+    });
+    let source = move || {
+        editor.loads.track();
+        editor.upload(String::new()).filter(|_| makes_tables.get())
+    };
+    editor.tables.follow(PAUSE, source, async move |upload| {
+        let (asked, first) = (
+            upload.definition.clone(),
+            (upload.draft.clone(), upload.file_name.clone()),
+        );
+        if asked.inputs.as_ref().is_some_and(Vec::is_empty)
+            && may_edit()
+            && editor.saved.read().is_none()
+            && let Err(failure) = editor.draft_input(first).await
+        {
+            return Some(Err(failure));
+        }
+        let preview = calls::tables::preview(upload).await;
+        if let Ok(preview) = &preview {
+            editor.take_columns(&asked, preview);
+        }
+        Some(preview)
+    });
+}
+
+impl Editor {
+    /// The preview, once there is one.
+    fn table_preview(self) -> Option<TablePreview> {
+        self.tables.last.get()?.ok()
+    }
+
+    /// Until a loader has saved columns, they follow the file's headings.
+    fn take_columns(self, asked: &Definition, preview: &TablePreview) {
+        let headings = |own: &TableSettings| {
+            own.columns
+                .iter()
+                .map(|own| (own.heading.clone(), own.holds))
+                .collect::<Vec<_>>()
+        };
+        let is_open = self
+            .saved
+            .get()
+            .and_then(|own| own.0.table)
+            .is_none_or(|own| own.columns.is_empty());
+        let differs = |own: &TableSettings| {
+            is_open && Some(headings(own)) != asked.table.as_ref().map(headings)
+        };
+        let taken = preview
+            .proposal
+            .clone()
+            .filter(differs)
+            .or(preview.settings.clone());
+        if may_edit()
+            && taken.is_some()
+            && taken != asked.table
+            && self.definition.read().table == asked.table
+        {
+            self.definition.write().table = taken;
+        }
+    }
+
+    /// Adds an input that reads a dropped file.
+    async fn draft_input(
+        self,
+        (sample, name): (engine::catalog::FileHash, String),
+    ) -> Result<(), calls::Failure> {
+        let input = calls::tables::draft_input(sample, name).await?;
+        self.bound()
+            .update(|own| own.inputs.get_or_insert_default().push(input));
+        Ok(())
+    }
+}

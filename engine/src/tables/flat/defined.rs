@@ -1,0 +1,232 @@
+//! The plan for a delimited file that a definition describes, and a draft of such a definition.
+
+use super::converting::{Field, Flat, Origin, Spread};
+use super::dropped::Dropped;
+use super::grid::{Frame, Opened};
+use crate::definition::{Input, InputColumn, InputKind, OnBadCell, TableColumn, TableSettings};
+use crate::notes::{Note, NoteCode};
+use crate::numbers::Decimal;
+use crate::read::{Dialect, ReadError};
+use crate::tables::cells::Reader;
+use crate::tables::checking::{Flaw, ensure};
+use crate::tables::columns::fitted;
+use crate::tables::dates::Dates;
+use crate::tables::plan::{Pass, file_name_column};
+use crate::tables::{FilePlan, Job, Kind, Source, Stop, Target, source, sql_name};
+
+fn character(key: &'static str, text: &str) -> Result<Option<u8>, Flaw> {
+    let text = match text {
+        r"\t" | "tab" | "Tab" | "TAB" => "\t",
+        other => other,
+    };
+    ensure(
+        text.len() <= 1,
+        key,
+        "",
+        format!("The {key} must be one ASCII character."),
+    )?;
+    Ok(text.bytes().next())
+}
+
+pub(in crate::tables) fn dialect(input: &Input) -> Result<Dialect, Flaw> {
+    let separator = character("delimiter", &input.delimiter)?.unwrap_or(b',');
+    let quote = character("quoteCharacter", &input.quote_character)?.unwrap_or(b'"');
+    let is_line_end = [
+        "\r\n", "\n", "\r", r"\r\n", r"\n", r"\r", "crlf", "lf", "cr",
+    ]
+    .contains(&input.row_delimiter.to_lowercase().as_str());
+    let terminator = if is_line_end {
+        None
+    } else {
+        character("rowDelimiter", &input.row_delimiter)?
+    };
+    let is_apart = ![quote, terminator.unwrap_or(b'\n')].contains(&separator);
+    ensure(
+        is_apart,
+        "delimiter",
+        "",
+        "The delimiter must differ from the quote and the row delimiter.",
+    )?;
+    Ok(Dialect {
+        separator,
+        quote: (!input.ignore_quotes).then_some(quote),
+        escape: character("escapeCharacter", &input.escape_character)?.filter(|own| *own != quote),
+        terminator,
+    })
+}
+
+/// Columns count by their place. A heading that names another of them says that they have moved.
+fn moved(headings: &[String], fields: &[Field]) -> Option<Note> {
+    let place = |heading: &str| {
+        let name = sql_name(heading, |_| false);
+        fields
+            .iter()
+            .position(|own| own.name == name && matches!(own.origin, Origin::Cell(_)))
+    };
+    let (at, heading) = headings
+        .iter()
+        .enumerate()
+        .find(|(at, own)| place(own).is_some_and(|own| own != *at))?;
+    let message = format!(
+        "Column {} of the file is headed {}, but by its place it goes to {}.",
+        at + 1,
+        crate::names::quoted(heading),
+        fields.get(at)?.name
+    );
+    Some(Note::new(NoteCode::ColumnsChanged, message))
+}
+
+pub(in crate::tables) fn plan_input(
+    job: &Job<'_>,
+    (input, is_full): (&Input, bool),
+) -> Result<FilePlan, Stop> {
+    let encoding = source::encoding(job.source, &input.encoding)?;
+    let head = source::head(job.source, encoding)?;
+    if head.starts_with("PK\u{3}\u{4}") {
+        return Err(Stop::refused(
+            NoteCode::UnreadableFile,
+            "The file is a workbook or a zip archive, and its input reads delimited text.",
+        ));
+    }
+    let dialect =
+        dialect(input).map_err(|own| Stop::refused(NoteCode::WrongSetting, own.message))?;
+    let opened = Opened::Text {
+        encoding,
+        dialect,
+        start: crate::read::separator(&head).1,
+    };
+    let reader = Reader {
+        decimal: input.decimal_mark,
+        trusts_points: true,
+        zone: job.zone()?,
+        empty: input.empty_values.clone(),
+        ..Reader::default()
+    };
+    let field = |(at, column): (usize, &InputColumn)| Field {
+        name: fitted(&column.name),
+        origin: Origin::Cell(at),
+        is_key: column.is_key,
+        reader: Reader {
+            kind: column.column_type(),
+            dates: Dates::new(input.date_locale, None, &column.date_format),
+            ..reader.clone()
+        },
+    };
+    let mut fields: Vec<_> = input.columns.iter().enumerate().map(field).collect();
+    let key: Vec<_> = fields
+        .iter()
+        .filter(|own| own.is_key)
+        .map(|own| own.name.clone())
+        .collect();
+    let headings: Vec<_> = input.columns.iter().map(|own| own.name.clone()).collect();
+    if !input.file_name_column.is_empty() {
+        fields.push(Field::text(
+            &file_name_column(input),
+            Origin::Fixed(job.file_name.to_owned()),
+        ));
+    }
+    let header_rows = if input.has_header_rows == Some(false) {
+        0
+    } else {
+        input.header_rows_count.unwrap_or(1)
+    };
+    let mut grid = opened.grid(job.source)?;
+    // A blank line among the header rows is one of them, but blank lines before them are not.
+    let rows = grid.peek(header_rows.into())?;
+    let header = || {
+        rows.iter()
+            .take_while(|own| own.number() < u32::from(header_rows).max(rows[0].number() + 1))
+    };
+    let frame = Frame {
+        above: header().count(),
+        below: if input.ignore_footer_rows == Some(false) {
+            0
+        } else {
+            input.footer_rows_count.into()
+        },
+        may_have_notes: false,
+    };
+    let notes = header()
+        .last()
+        .and_then(|own| moved(&own.texts(), &fields))
+        .into_iter()
+        .collect();
+    drop(grid);
+    let replaces = job.replaces((input, is_full), key.clone(), 0);
+    let columns = fields.iter().map(Field::column).collect();
+    let target = Target {
+        key,
+        ..Target::new(input.table_names().remove(0), columns, replaces)
+    };
+    let (format, on_bad_cell) = (
+        opened.format().describe(),
+        if input.skip_invalid_rows {
+            OnBadCell::Skip
+        } else {
+            OnBadCell::Refuse
+        },
+    );
+    let flat = Flat {
+        opened,
+        frame,
+        headings,
+        fields,
+        on_bad_cell,
+        unnamed: Vec::new(),
+        spread: Spread::default(),
+        is_defined: true,
+    };
+    Ok(FilePlan {
+        notes,
+        ..FilePlan::of(vec![target], format, Pass::Flat(flat.into()))
+    })
+}
+
+pub(in crate::tables) fn draft(source: &dyn Source, blank: Input) -> Result<Input, Stop> {
+    let long = TableSettings {
+        wide: Some(false),
+        ..TableSettings::default()
+    };
+    let file = Dropped::open(source, &long)?;
+    let Opened::Text { dialect, .. } = file.opened else {
+        return Err(match file.opened.format().is_text() {
+            true => ReadError::NotAWorkbook("a web page").into(),
+            false => Stop::refused(
+                NoteCode::UnreadableFile,
+                "The sample is a workbook. A table loader reads those, and a source reads delimited text, JSON and XML.",
+            ),
+        });
+    };
+    let found = file.proposal(source, &long)?;
+    let mut typed = found.columns.iter().peekable();
+
+    let column = |(at, heading): (usize, &String)| {
+        let blank = TableColumn {
+            name: format!("column_{}", at + 1),
+            ..TableColumn::default()
+        };
+        let own = typed
+            .next_if(|own| own.heading == *heading)
+            .unwrap_or(&blank);
+        // A definition has no setting for a column's sign or its own decimal mark.
+        let kind = if own.sign.is_some() || own.decimal.is_some() {
+            Kind::Text
+        } else {
+            own.kind
+        };
+        InputColumn {
+            name: own.name.clone(),
+            kind: Some(InputKind::of(kind)),
+            ..InputColumn::default()
+        }
+    };
+    Ok(Input {
+        delimiter: char::from(dialect.separator).to_string(),
+        has_header_rows: Some(true),
+        header_rows_count: file.headings.row.and_then(|own| (own + 1).try_into().ok()),
+        date_locale: found.dates,
+        decimal_mark: found.decimal.filter(|own| *own == Decimal::Comma),
+        columns: file.headings.texts.iter().enumerate().map(column).collect(),
+        ..blank
+    })
+}

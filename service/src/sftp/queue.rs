@@ -1,0 +1,88 @@
+//! Loads the files that have been delivered, each loader's in their order.
+
+use engine::catalog::Basis;
+use engine::report::Report;
+use engine::tables::DeliveryState;
+use store::access::Sight;
+use store::sftp::deliveries::{self, Due};
+
+use crate::{Actor, Batch, Consent, Fault, File, LoadRequest, Result, Service, Watch};
+
+impl Service {
+    /// Loads one file, if any is due, and says whether one was.
+    ///
+    /// # Errors
+    /// When the database is away. The file then stays in the queue.
+    pub async fn load_delivery(&self) -> Result<bool> {
+        let transaction = self.store.begin().await?;
+        let due = deliveries::claim(&transaction).await?;
+        if let Some(due) = &due {
+            let (state, message) = match self.load_due(due).await {
+                Ok(report) => outcome(&report),
+                Err(error) if error.fault() == Fault::Unavailable => return Err(error),
+                Err(error) => (DeliveryState::Refused, error.told()),
+            };
+            if state != DeliveryState::Loaded {
+                tracing::warn!(
+                    loader = due.code,
+                    user = due.sender,
+                    ?state,
+                    "A file that came by SFTP was not loaded"
+                );
+            }
+            deliveries::settle(&transaction, due, state, &message).await?;
+        }
+        transaction.commit().await?;
+        Ok(due.is_some())
+    }
+
+    async fn load_due(&self, due: &Due) -> Result<Report> {
+        let actor = Actor::of_sftp(
+            &due.sender,
+            Sight::of_loader(self.store.connection(), due.loader).await?,
+        );
+        let saved = self
+            .loader(&actor, &due.code.parse().unwrap_or_default())
+            .await?;
+        let request = LoadRequest {
+            file: File::Draft(due.file.clone()),
+            file_name: due.name.clone(),
+            definition: saved.definition,
+            basis: Basis::Version(saved.version),
+            consent: Consent::Unattended,
+            // A server may die between the load and the note that it is done.
+            idempotency_key: Some(format!("delivery {}", due.id)),
+            batch: Batch {
+                delivered: due.delivered.clone(),
+                may_be_cut: due.may_be_cut,
+                ..Batch::default()
+            },
+        };
+        self.load_own(
+            &actor,
+            (&request, None),
+            Watch {
+                show: |_| (),
+                stop: std::future::pending(),
+            },
+        )
+        .await
+    }
+}
+
+fn outcome(report: &Report) -> (DeliveryState, String) {
+    let (state, notes): (_, Vec<_>) = match (report.load, report.held) {
+        (Some(_), _) => (DeliveryState::Loaded, Vec::new()),
+        (_, Some(_)) => (DeliveryState::Held, report.checks().collect()),
+        _ => (DeliveryState::Refused, report.problems.iter().collect()),
+    };
+    (
+        state,
+        notes
+            .iter()
+            .take(3)
+            .map(|own| own.message.as_str())
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+}
