@@ -1,6 +1,6 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag sheetloom .
 
-FROM rust:1-trixie AS build
+FROM rust:1.100-trixie AS build
 RUN rustup target add wasm32-unknown-unknown
 WORKDIR /source
 COPY . .

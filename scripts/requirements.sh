@@ -94,28 +94,33 @@ require_postgres() {
 }
 
 has_node() {
-    has npm && [ "$(major_version node)" -ge 20 ]
+    has npm && [ "$(major_version node)" -ge 26 ]
 }
 
 require_node() {
     local own=$PWD/target/node
     has_node || PATH=$own/bin:$PATH
     has npm || install_packages "Node and npm" "nodejs npm" "nodejs npm" "nodejs npm" node
-    # Debian 12 and Ubuntu 24.04 stop at Node 18.
+    # A distribution's Node is often years old.
     if ! has_node && has micromamba; then
-        say "The system's Node is older than 20. Installing Node 22 in target/node."
-        micromamba create --yes --prefix "$own" --channel conda-forge nodejs=22 >&2 || true
+        say "The system's Node is older than 26. Installing Node 26 in target/node."
+        micromamba create --yes --prefix "$own" --channel conda-forge nodejs=26 >&2 || true
         hash -r
     fi
-    has_node || fail "Install Node 20 or later with npm, and run this again."
+    has_node || fail "Install Node 26 or later with npm, and run this again."
 }
 
-# Puts ruff and mypy, which check the benchmark, in target/python.
+require_sftp() {
+    { has sftp && has ssh-keygen; } ||
+        install_packages "OpenSSH's client" openssh-client openssh-clients openssh openssh
+}
+
+# Puts in target/python what checks the benchmark, and the clients that test the API and SFTP.
 require_python_checks() {
     python3 -c "import ensurepip" 2>/dev/null ||
         install_packages Python "python3 python3-venv" python3 python python
     if ! cmp -s bench/checks.txt target/python/checks.txt; then
-        say "Installing ruff, mypy and schemathesis in target/python"
+        say "Installing ruff, mypy, schemathesis and paramiko in target/python"
         python3 -m venv --clear target/python
         target/python/bin/pip install --quiet --requirement bench/checks.txt >&2
         cp bench/checks.txt target/python/
