@@ -14,6 +14,7 @@ export class Server {
   url = "http://127.0.0.1:0";
   /** The link that makes the first administrator. */
   firstLink = "";
+  sftpPort = "";
   private databaseUrl = "";
   private process?: ChildProcess;
   private readonly folder = mkdtempSync(join(tmpdir(), "sheetloom-"));
@@ -32,6 +33,7 @@ export class Server {
         if (database && address) {
           [this.databaseUrl, this.url] = [database[1], address[1]];
           this.firstLink = /first administrator: (\S+)\n/.exec(printed)?.[1] ?? "";
+          this.sftpPort = /SFTP is at \S+:(\d+),/.exec(printed)?.[1] ?? "";
           ready();
         }
       };

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "../support/app";
-import { timber, withPrices } from "../support/files";
+import { text, timber, withPrices } from "../support/files";
 
 const schemathesis = process.env.SCHEMATHESIS ?? resolve(import.meta.dirname, "../../target/python/bin/schemathesis");
 
@@ -23,6 +23,8 @@ test("requests made from the OpenAPI file get the answers that it describes", as
   await server.stop();
   await server.start("--rate-limit", "1000000");
   server.load(await timber({ months: 3 }), "MAFF", withPrices);
+  const stock = text("stock.yaml", "{code: STOCK, table: {name: stock}}");
+  server.run("load", server.write(text("stock.csv", "Item,Count", "nut,1")), "--loader", server.write(stock));
   server.run("people", "invite", "editor", "--role", "editor");
   const token = server.run("tokens", "make", "checks", "--owner", "editor", "--role", "editor").trim();
   mkdirSync(outputDir, { recursive: true });

@@ -38,7 +38,7 @@ test("deleting a loader says what stays, and that stays", async ({ app, page, se
   await app.start(rainfall());
   await app.load();
   await app.button("Delete").click();
-  await expect(app.dialog).toContainText("The records, events and series that it made stay");
+  await expect(app.dialog).toContainText("The records, series and tables that it made stay");
   await app.button("Delete the loader").click();
   await expect(page.getByText("There are no loaders yet")).toBeVisible();
   await app.link("Loads").click();

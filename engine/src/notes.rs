@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::address::Place;
-use crate::definition::{Definition, Locale, is_default};
+use crate::definition::{Definition, Locale, TableColumn, is_default};
 use crate::numbers::Decimal;
 
 /// How many cells a note lists. It counts them all.
@@ -43,6 +43,8 @@ pub enum NoteCode {
     TypeNotFilled,
     TableChanges,
     NoHeadings,
+    TotalLoaded,
+    TextAmongNumbers,
     // Warnings from checks, which a person is asked to confirm.
     LargeRestatement,
     Jump,
@@ -56,6 +58,7 @@ pub enum NoteCode {
     RowsGo,
     NoRows,
     ColumnsChanged,
+    HeadingsUnsure,
     LoadedBefore,
     MayBeCutOff,
     FileAwaited,
@@ -170,6 +173,10 @@ pub enum Change {
     /// A table loader's date format.
     Dates(Locale),
     TableDecimal(Decimal),
+    /// What a table loader's column at this position becomes.
+    TableColumn(usize, TableColumn),
+    HeadingRow(u32),
+    FooterRows(u32),
     /// One more text that a table loader takes for no value.
     Empty(String),
     Sheet {
@@ -212,6 +219,14 @@ impl Change {
             Self::Dates(locale) => definition.table.as_mut()?.dates = Some(*locale),
             Self::Empty(text) => definition.table.as_mut()?.empty.push(text.clone()),
             Self::TableDecimal(decimal) => definition.table.as_mut()?.decimal = Some(*decimal),
+            Self::TableColumn(at, column) => definition
+                .table
+                .as_mut()?
+                .columns
+                .get_mut(*at)?
+                .clone_from(column),
+            Self::HeadingRow(row) => definition.table.as_mut()?.heading_row = Some(*row),
+            Self::FooterRows(rows) => definition.table.as_mut()?.footer_rows = Some(*rows),
             Self::Decimal(decimal) => layout.decimal = Some(*decimal),
             Self::YearStarts(month) => layout.year_starts = Some(*month),
             Self::Sheet { region, sheet } => layout.regions.get_mut(*region)?.sheet = sheet.clone(),
@@ -247,6 +262,12 @@ impl Change {
             Self::Dates(locale) => format!("table.dates: {}", locale.tag()),
             Self::Empty(text) => format!("table.empty: [{text:?}]"),
             Self::TableDecimal(decimal) => format!("table.decimal: {}", decimal.name()),
+            Self::TableColumn(at, column) => format!(
+                "table.columns[{at}]: {}",
+                serde_json::to_string(column).unwrap_or_default()
+            ),
+            Self::HeadingRow(row) => format!("table.heading_row: {row}"),
+            Self::FooterRows(rows) => format!("table.footer_rows: {rows}"),
             Self::YearStarts(month) => format!("layout.year_starts: {month}"),
             Self::Sheet { region, sheet } => format!("layout.regions[{region}].sheet: {sheet}"),
             Self::Format {

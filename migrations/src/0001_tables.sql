@@ -106,8 +106,7 @@ CREATE TABLE held_loads (
     others jsonb NOT NULL,
     -- The patterns of the required files that it waits for.
     awaits text[] NOT NULL,
-    load_id text,
-    UNIQUE (code, file)
+    load_id text
 );
 
 CREATE VIEW held_files AS

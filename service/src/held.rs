@@ -3,7 +3,7 @@
 use engine::access::Role;
 use engine::catalog::{Basis, Comparison};
 use engine::changes::Sink;
-use engine::definition::{Code, Definition, Difference};
+use engine::definition::{Code, Definition, Difference, TableSettings};
 use engine::history::HeldLoad;
 use engine::notes::{Note, NoteCode};
 use engine::report::Report;
@@ -163,7 +163,11 @@ impl Service {
         let definition = self.find_held(actor, number).await?.1;
         let saved = loaders::find(self.store.connection(), &actor.sight, &definition.code).await?;
         let saved = saved.map_or_else(
-            || Definition::new(definition.code.clone(), ""),
+            || Definition {
+                table: definition.table.as_ref().map(|_| TableSettings::default()),
+                inputs: definition.inputs.as_ref().map(|_| Vec::new()),
+                ..Definition::new(definition.code.clone(), "")
+            },
             |own| own.definition,
         );
         let saved = self.with_needs(actor, &saved).await?;
@@ -192,9 +196,9 @@ impl Service {
 
     /// Its file then expires like any draft.
     pub async fn discard(&self, actor: &Actor, number: i32) -> Result<()> {
-        let Held { shown, file, .. } = self.find_held(actor, number).await?.0;
+        let shown = self.find_held(actor, number).await?.0.shown;
         let transaction = self.store.begin_load().await?;
-        held::delete(&transaction, &shown.loader_code, &file).await?;
+        held::delete(&transaction, number).await?;
         let action = format!(
             "Discarded {}, which was held for {}",
             shown.file_name, shown.loader_code

@@ -214,7 +214,8 @@ impl Planned<'_> {
     /// Whether its checks hold it for someone to confirm.
     pub fn is_held(&self, report: &mut Report, digest: &str) -> Result<bool> {
         if self.request.batch.may_be_cut {
-            let message = "The upload ended just where one does that is interrupted, so the file may be cut off.";
+            let message = "The upload ended just where one does that is interrupted, so the file \
+                           may be cut off.";
             report
                 .warnings
                 .push(Note::new(NoteCode::MayBeCutOff, message));
@@ -227,18 +228,14 @@ impl Planned<'_> {
         }
     }
 
-    /// A file that is loaded waits no longer.
-    pub async fn end_wait(&self, transaction: &Transaction) -> Result<()> {
-        let has_waited = held::delete(
-            transaction,
-            self.request.definition.code.as_str(),
-            &self.file,
-        )
-        .await?;
-        match self.held {
-            Some(_) if !has_waited => Err(Error::Missing("such held load any more".to_owned())),
-            _ => Ok(()),
+    /// Files that are loaded wait no longer.
+    pub async fn end_wait(&self, transaction: &Transaction, files: &[FileHash]) -> Result<()> {
+        if let Some(own) = self.held
+            && !held::delete(transaction, own.number).await?
+        {
+            return Err(Error::Missing("such held load any more".to_owned()));
         }
+        Ok(held::delete_within(transaction, &self.request.definition.code, files).await?)
     }
 
     pub async fn audit(&self, transaction: &Transaction, name: &str, number: i32) -> Result<()> {
@@ -268,7 +265,8 @@ impl Planned<'_> {
             held,
         } = self;
         let name = &request.file_name;
-        self.end_wait(transaction).await?;
+        self.end_wait(transaction, std::slice::from_ref(file))
+            .await?;
         let number = loads::next_number(transaction).await?;
         let shared = completed.save_needs(transaction, actor).await?;
         // Whoever may change no setting must not undo an editor's, saved while the load waited.

@@ -11,13 +11,16 @@ use crate::private::{client_program, run_to_end};
 use crate::{Error, PrivateError, Result, Store};
 
 const SCHEMAS: [&str; 2] = ["--schema=sheetloom", "--schema=data"];
-/// The arguments for the schemas of loaded tables, without the tables that others have there.
+/// The arguments for the schemas of loaded tables, without the tables that others have there. One
+/// that is renamed counts too, since a restore looks up each `relation` by its name.
 const LOADED: &str = "
-    SELECT format('--schema=%I', schema) FROM present_tables
-    UNION SELECT format('--exclude-table=%I.%I', nspname, relname)
-    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
-    WHERE nspname IN (SELECT schema FROM present_tables) AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
-        AND pg_class.oid NOT IN (SELECT relation FROM present_tables)";
+    WITH made AS (
+        SELECT relation, relnamespace FROM loaded_tables JOIN pg_class ON pg_class.oid = relation
+    )
+    SELECT format('--schema=%s', relnamespace::regnamespace) FROM made
+    UNION SELECT format('--exclude-table=%s.%I', relnamespace::regnamespace, relname) FROM pg_class
+    WHERE relnamespace IN (SELECT relnamespace FROM made)
+        AND relkind IN ('r', 'p', 'v', 'm', 'f', 'S') AND oid NOT IN (SELECT relation FROM made)";
 /// The roles of one server mean nothing on another.
 const NO_ROLES: [&str; 2] = ["--no-owner", "--no-privileges"];
 const HAS_CONTENT: &str = "

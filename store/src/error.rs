@@ -33,8 +33,7 @@ pub enum Error {
     Nul,
     #[error(
         "The file makes the record {0}, which belongs to a restricted loader or is out of this \
-         token's reach. Give this loader's \
-         records other ids, or ask an administrator for access."
+         token's reach. Give this loader's records other ids, or ask an administrator for access."
     )]
     HiddenRecord(String),
     #[error(
@@ -74,16 +73,17 @@ impl Error {
         let Self::Database(error) = &self else {
             return self;
         };
-        match driver_error(error).and_then(sqlx::Error::as_database_error) {
-            Some(own)
-                if own
-                    .code()
-                    .is_some_and(|code| CLASSES.iter().any(|class| code.starts_with(class))) =>
-            {
-                Self::TableRefuses(table.to_string(), own.message().to_owned())
-            }
-            _ => self,
-        }
+        let Some(own) = driver_error(error).and_then(sqlx::Error::as_database_error) else {
+            return self;
+        };
+        let cause = match &*own.code().unwrap_or_default() {
+            "55P03" => "a query or a download is still reading it. Try again when that has ended"
+                .to_owned(),
+            "54000" => format!("{}. Load fewer columns", own.message()),
+            code if CLASSES.iter().any(|class| code.starts_with(class)) => own.message().to_owned(),
+            _ => return self,
+        };
+        Self::TableRefuses(table.to_string(), cause)
     }
 
     /// Whether the database has gone away or has no room, so that a later try may pass.

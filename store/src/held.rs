@@ -51,7 +51,7 @@ pub struct NewHold<'a> {
     pub batch: HeldBatch,
 }
 
-/// It takes the place of any request that waits with the same file.
+/// It takes the place of any request that waits with no other files.
 pub async fn insert(transaction: &Transaction, new: NewHold<'_>) -> Result<i32> {
     let loader = with_code(new.code).one(transaction).await?;
     let mut row = ActiveModel {
@@ -73,9 +73,9 @@ pub async fn insert(transaction: &Transaction, new: NewHold<'_>) -> Result<i32> 
         load_id: Set(new.batch.load_id),
         ..Default::default()
     };
-    let waiting = Column::Code
-        .eq(new.code.as_str())
-        .and(Column::File.eq(&new.file.0));
+    let mut files = vec![new.file.clone()];
+    files.extend(new.batch.others.into_iter().map(|own| own.file));
+    let waiting = within(new.code, &files).and(Column::File.eq(&new.file.0));
     let waiting = Entity::find().filter(waiting).one(transaction).await?;
     // A retry keeps its number, so that a link to it still works.
     if let Some(own) = waiting.filter(|own| {
@@ -83,7 +83,7 @@ pub async fn insert(transaction: &Transaction, new: NewHold<'_>) -> Result<i32> 
     }) {
         row.number = Set(own.number);
     }
-    delete(transaction, new.code.as_str(), new.file).await?;
+    delete_within(transaction, new.code, &files).await?;
     Ok(Entity::insert(row)
         .exec_with_returning(transaction)
         .await?
@@ -137,13 +137,33 @@ pub async fn all(connection: &impl ConnectionTrait, sight: &Sight) -> Result<Vec
         .collect()
 }
 
-/// `false` if that file did not wait for that loader.
-pub async fn delete(transaction: &Transaction, code: &str, file: &FileHash) -> Result<bool> {
-    let own = Column::Code.eq(code).and(Column::File.eq(&file.0));
-    Ok(Entity::delete_many()
-        .filter(own)
+/// `false` if it waited no longer.
+pub async fn delete(transaction: &Transaction, number: i32) -> Result<bool> {
+    Ok(Entity::delete_by_id(number)
         .exec(transaction)
         .await?
         .rows_affected
         > 0)
+}
+
+/// Those of a loader that have no file but these.
+fn within(code: &Code, files: &[FileHash]) -> Expr {
+    let files: Vec<_> = files.iter().map(|own| own.0.clone()).collect();
+    let others = "NOT EXISTS (SELECT FROM held_files AS own WHERE own.number = held_loads.number \
+                  AND own.file <> ALL ($1))";
+    Column::Code
+        .eq(code.as_str())
+        .and(Expr::cust_with_values(others, [files]))
+}
+
+pub async fn delete_within(
+    transaction: &Transaction,
+    code: &Code,
+    files: &[FileHash],
+) -> Result<()> {
+    Ok(Entity::delete_many()
+        .filter(within(code, files))
+        .exec(transaction)
+        .await
+        .map(drop)?)
 }

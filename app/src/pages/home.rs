@@ -27,20 +27,27 @@ pub fn Home() -> impl IntoView {
             <Only role=Role::Uploader>
                 <h1>"Load a workbook"</h1>
                 <HeldLoads />
-                <DropArea title="Drop a file anywhere on this page" hint kinds="Workbooks, CSV or other delimited text, HTML, JSON, XML" />
+                <DropArea
+                    title="Drop a file anywhere on this page"
+                    hint
+                    kinds="Workbooks, CSV or other delimited text, HTML, JSON, XML"
+                />
             </Only>
-            {(!may(Role::Uploader)).then(|| view! {
-                <h1>"Find data"</h1>
-                <form class="finder" action="/data">
-                    <input type="search" name="search" aria-label="Words to look for" />
-                    <button class="primary">"Search"</button>
-                </form>
-            })}
+            {(!may(Role::Uploader))
+                .then(|| {
+                    view! {
+                        <h1>"Find data"</h1>
+                        <form class="finder" action="/data">
+                            <input type="search" name="search" aria-label="Words to look for" />
+                            <button class="primary">"Search"</button>
+                        </form>
+                    }
+                })}
             <Only role=Role::Editor>
                 <p class="examples">
-                    <button on:click=move |_| desk.take_example("orchard-prices.xlsx")>
-                        "Try an example"
-                    </button>
+                    <button on:click=move |_| {
+                        desk.take_example("orchard-prices.xlsx")
+                    }>"Try an example"</button>
                     <span>"with three sheets, or "</span>
                     <button
                         class="link"

@@ -66,7 +66,12 @@ pub fn NewLoader(
     view! {
         <FormDialog title button="Create" submit on_close>
             {naming.fields()}
-            {(!is_copy).then(|| choice("It makes", Bound::of(makes), KINDS.iter().map(|own| own.0).enumerate()))}
+            {(!is_copy)
+                .then(|| choice(
+                    "It makes",
+                    Bound::of(makes),
+                    KINDS.iter().map(|own| own.0).enumerate(),
+                ))}
             <p class="hint">"Commands call the loader by its code, and its ids begin with it."</p>
         </FormDialog>
     }
@@ -147,7 +152,7 @@ pub fn DeleteLoader(
     );
     let code = StoredValue::new(code);
     let submit = task(async move || {
-        let only = Some(version).filter(|_| !is_whole.get());
+        let only = (!is_whole.get()).then_some(version);
         calls::loaders::delete(code.get_value(), only).await?;
         on_deleted.run(only.is_none());
         Ok(())

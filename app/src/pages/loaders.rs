@@ -52,10 +52,26 @@ fn table(page: Page<LoaderSummary>, search: &str, on_deleted: Callback<bool>) ->
             <tr>
                 <td class="clipped">
                     <a href=loader_path(&loader.code)>{loader.name}</a>
-                    {loader.is_restricted.then(|| view! { " " <Restricted /> })}
-                    {loader.late_since.map(|_| view! { " " <span class="badge warning">"late"</span> })}
+                    {loader
+                        .is_restricted
+                        .then(|| {
+                            view! {
+                                " "
+                                <Restricted />
+                            }
+                        })}
+                    {loader
+                        .late_since
+                        .map(|_| {
+                            view! {
+                                " "
+                                <span class="badge warning">"late"</span>
+                            }
+                        })}
                 </td>
-                <td><code>{loader.code.clone()}</code></td>
+                <td>
+                    <code>{loader.code.clone()}</code>
+                </td>
                 <td class="quiet">{loader.makes}</td>
                 <td>{format!("v{}", loader.version)}</td>
                 <td class="number">{loader.loads}</td>
@@ -71,7 +87,9 @@ fn table(page: Page<LoaderSummary>, search: &str, on_deleted: Callback<bool>) ->
         <th>"Version"</th>
         <th class="number">"Loads"</th>
         <SortBy label="Last load" sort=Sort::Newest />
-        <th><span class="unseen">"Actions"</span></th>
+        <th>
+            <span class="unseen">"Actions"</span>
+        </th>
     };
     list_table("Loaders", headings, page, row)
 }

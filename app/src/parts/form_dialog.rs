@@ -51,6 +51,9 @@ pub fn FormDialog(
     /// Whether the button destroys something.
     #[prop(optional)]
     danger: bool,
+    /// Whether it has work in it that Escape must not throw away.
+    #[prop(optional, into)]
+    is_edited: Signal<bool>,
     submit: Task,
     #[prop(into)] on_close: Callback<()>,
     children: Children,
@@ -58,7 +61,7 @@ pub fn FormDialog(
     let (is_busy, failure, run) = submission(submit, on_close);
     view! {
         // The server would finish what the page had given up on.
-        <Dialog title on_close is_held=is_busy>
+        <Dialog title on_close is_held=Signal::derive(move || is_busy.get() || is_edited.get())>
             <form on:submit=run>
                 {children()}
                 <Alert message=failure />

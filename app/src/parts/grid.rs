@@ -14,7 +14,11 @@ pub fn column_class(column: &StoredColumn) -> &'static str {
 pub fn row_cells(columns: &[StoredColumn], values: Vec<Option<String>>) -> impl IntoView + use<> {
     let cell = |(column, value): (&StoredColumn, Option<String>)| {
         let title = value.clone().filter(|own| own.len() > 30);
-        view! { <td class=column_class(column) class:flagged={column.name == ERROR_COLUMN} title=title>{value}</td> }
+        view! {
+            <td class=column_class(column) class:flagged=column.name == ERROR_COLUMN title=title>
+                {value}
+            </td>
+        }
     };
     columns.iter().zip(values).map(cell).collect_view()
 }

@@ -81,7 +81,7 @@ fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
                 .load_id
                 .clone()
                 .map(|own| view! { " " <span class="badge">{own}</span> });
-            view! { <td colspan="7">{text}{load_id}</td> }.into_any()
+            view! { <td colspan="7" class="wide">{text}{load_id}</td> }.into_any()
         }
     };
     view! {

@@ -12,13 +12,26 @@ pub fn table_changes(changes: Vec<TableChange>) -> AnyView {
         let link = own
             .load
             .map(|load| Address::of(&table_path(&own.table), [("load", &*load.to_string())]));
-        let count =
-            |count| view! { <td class="number" class:quiet={count == 0}>{grouped(count)}</td> };
+        let count = |count| {
+            view! {
+                <td class="number" class:quiet=count == 0>
+                    {grouped(count)}
+                </td>
+            }
+        };
         view! {
             <tr>
                 <td>
-                    <a class="id" href=link>{own.table}</a>
-                    {(own.is_whole && has_files).then(|| view! { " " <span class="badge new">"new"</span> })}
+                    <a class="id" href=link>
+                        {own.table}
+                    </a>
+                    {(own.is_whole && has_files)
+                        .then(|| {
+                            view! {
+                                " "
+                                <span class="badge new">"new"</span>
+                            }
+                        })}
                 </td>
                 {has_files.then(|| view! { <td class="clipped">{own.file_name}</td> })}
                 {[own.added, own.removed, own.total].map(count)}
@@ -32,7 +45,8 @@ pub fn table_changes(changes: Vec<TableChange>) -> AnyView {
                     <tr>
                         <th>"Table"</th>
                         {has_files.then(|| view! { <th>"File"</th> })}
-                        {["Rows added", "Rows removed", "Rows after"].map(|own| view! { <th class="number">{own}</th> })}
+                        {["Rows added", "Rows removed", "Rows after"]
+                            .map(|own| view! { <th class="number">{own}</th> })}
                     </tr>
                 </thead>
                 <tbody>{changes.into_iter().map(row).collect_view()}</tbody>

@@ -23,7 +23,10 @@ impl Writer {
         );
         self.say(
             "Footer rows",
-            table.footer_rows.to_string().trim_start_matches('0'),
+            table
+                .footer_rows
+                .map(|own| own.to_string())
+                .unwrap_or_default(),
         );
         self.say("Date format", table.dates.map_or("", |own| own.tag()));
         self.year_start(table.year_starts);
@@ -40,6 +43,7 @@ impl Writer {
                 Some(column.column_type().to_string()),
                 column.sign.map(|own| format!("with {own}")),
                 column.decimal.map(|own| format!("decimal {}", own.name())),
+                column.padded.then(|| "padded with zeros".to_owned()),
                 column.key.then(|| "key".to_owned()),
                 column.skip.then(|| "not loaded".to_owned()),
             ];

@@ -12,7 +12,7 @@ use crate::tables::{ColumnType, Kind, TableName};
 
 /// Declares a part of a definition. Each key is in camel case, and may be left out or blank.
 macro_rules! keys {
-    ($(#[$own:meta])* $name:ident { $($(#[$note:meta])* $key:ident: $kind:ty,)* }) => {
+    ($(#[$own:meta])* $name:ident { $($(#[$note:meta])* $key:ident: $kind:ty),* $(,)? }) => {
         $(#[$own])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields, rename_all = "camelCase")]

@@ -21,8 +21,9 @@ pub struct TableSettings {
     /// From 1, or 0 for a file with no headings. Left out, it is found in each file.
     #[serde(skip_serializing_if = "is_default")]
     pub heading_row: Option<u32>,
+    /// Left out, only a last row that is labelled as a total is one.
     #[serde(skip_serializing_if = "is_default")]
-    pub footer_rows: u16,
+    pub footer_rows: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub dates: Option<Locale>,
     /// The first month of a financial year, in place of that of `dates`.
@@ -147,6 +148,9 @@ pub struct TableColumn {
     /// Its own decimal mark, where that is not the file's.
     #[serde(skip_serializing_if = "is_default")]
     pub decimal: Option<Decimal>,
+    /// Whether `007` is a number in it, and no code.
+    #[serde(skip_serializing_if = "is_default")]
+    pub padded: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub key: bool,
     #[serde(skip_serializing_if = "is_default")]

@@ -6,7 +6,7 @@ use super::{Dialect, ReadError, Record, Records};
 use crate::sheet::{Sheet, SheetBuilder};
 
 /// In order of trust: commas also stand in numbers and prose, so they lose a tie.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
+const SEPARATORS: [u8; 4] = *b"\t;|,";
 
 pub(crate) fn name_of(separator: u8) -> String {
     match separator {

@@ -27,8 +27,8 @@ pub enum ReadError {
     #[error("A quotation mark in line {0} is never closed, so the file may be cut off.")]
     OpenQuote(u32),
     #[error(
-        "Line {0}, column {1} is not UTF-8. Name the file's own encoding, such as Windows-1252, or \
-         save it as UTF-8."
+        "Line {0}, column {1} has bytes that are no text in the file's encoding. Name its own, \
+         such as Windows-1252, or save it as UTF-8."
     )]
     NotUtf8(u32, u32),
     #[error(

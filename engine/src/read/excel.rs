@@ -70,8 +70,19 @@ impl Excel {
     fn read_cells(&mut self, name: &str, cells: &mut Cells) -> Result<(), ReadError> {
         match &mut self.0 {
             Sheets::Xlsx(workbook) => {
+                let widths = padded_widths(workbook, name)?;
                 let mut reader = workbook.worksheet_cells_reader(name).map_err(refusal)?;
-                while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(refusal)? {
+                while let Some(mut cell) =
+                    reader.next_cell_with_formula_metadata().map_err(refusal)?
+                {
+                    if let (Some(width), DataRef::Float(number)) =
+                        (widths.get(&cell.pos), &cell.value)
+                        && number.fract() == 0.0
+                        && *number >= 0.0
+                        && number.to_string().len() < *width
+                    {
+                        cell.value = DataRef::String(format!("{number:0width$}"));
+                    }
                     if cell.formula.is_some() && cell.value.is_empty() {
                         let (row, column) = cell.pos;
                         (cells.builder).push(row, column, Cell::Fault(Fault::NoResult))?;
@@ -127,6 +138,34 @@ impl Excel {
         }
         Ok(indents)
     }
+}
+
+/// The cells whose format is such as `00000`, which shows a number as a code, with its width.
+fn padded_widths(
+    workbook: &mut Xlsx<Source>,
+    name: &str,
+) -> Result<HashMap<(u32, u32), usize>, ReadError> {
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(refusal)?;
+    let width = |style: &calamine::Style| {
+        let code = &style.number_format.as_ref()?.format_code;
+        (code.len() > 2 && code.bytes().all(|own| own == b'0')).then_some(code.len())
+    };
+    let (styles, mut widths): (Vec<_>, _) = (
+        reader.styles().iter().map(width).collect(),
+        HashMap::default(),
+    );
+    if styles.iter().any(Option::is_some) {
+        while let Some((row, column, style)) = reader.next_style_id().map_err(refusal)? {
+            widths.extend(
+                styles
+                    .get(style)
+                    .copied()
+                    .flatten()
+                    .map(|own| ((row, column), own)),
+            );
+        }
+    }
+    Ok(widths)
 }
 
 fn open_zipped(source: Source) -> Result<Sheets<Source>, ReadError> {

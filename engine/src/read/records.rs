@@ -47,6 +47,11 @@ impl Record {
         self.ends.len()
     }
 
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.text.len() + self.ends.len() * size_of::<usize>()
+    }
+
     pub fn field(&self, at: usize) -> Option<&str> {
         let start = at
             .checked_sub(1)

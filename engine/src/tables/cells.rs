@@ -16,6 +16,8 @@ const MOST_DIGITS: usize = 16_383;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unfit {
     Wrong,
+    /// With the sign that the column's numbers have.
+    OtherSign(Option<char>),
     TooLong(usize),
     TooLarge,
     TooPrecise,
@@ -41,6 +43,10 @@ impl Unfit {
             Self::Wrong if kind.kind == Kind::Text => "is an error, and no text".to_owned(),
             Self::Wrong if kind.kind == Kind::Boolean => "is neither true nor false".to_owned(),
             Self::Wrong => format!("is not a {}", ColumnType::from(kind.kind)),
+            Self::OtherSign(Some(sign)) => {
+                format!("lacks the sign {sign} that the column's numbers have")
+            }
+            Self::OtherSign(None) => "has a sign that the column's numbers lack".to_owned(),
             Self::TooLong(length) => format!("has {length} characters, too many for {kind}"),
             Self::TooLarge => format!("is too large for a {kind}"),
             Self::TooPrecise => format!("is too precise for a {kind}"),
@@ -158,7 +164,7 @@ impl Reader {
         if is_alike {
             Ok(number)
         } else {
-            Err(Unfit::Wrong)
+            Err(Unfit::OtherSign(self.sign))
         }
     }
 

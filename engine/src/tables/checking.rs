@@ -39,7 +39,8 @@ pub(super) fn ensure(
 pub(super) fn check_name(key: &'static str, name: &str) -> Result<(), Flaw> {
     let is_plain = name.starts_with(char::is_alphabetic) && crate::names::name_of(name) == name;
     let message = format!(
-        "{} is not a name. Begin with a letter, and use up to {LONGEST_NAME} letters, digits and _.",
+        "{} is not a name. Begin with a letter, and use up to {LONGEST_NAME} letters, digits and \
+         _.",
         quoted(name)
     );
     ensure(
@@ -185,7 +186,15 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
         !input.objects.is_empty(),
         !input.tables.is_empty(),
     ];
-    let message = "A definition has one of columns (delimited), objects (JSON) and tables (XML).";
+    let message = match kinds.contains(&true) {
+        true => {
+            "A definition has just one of columns (delimited), objects (JSON) and tables (XML)."
+        }
+        false => {
+            "Add columns, with a name for each column of the file. For JSON add objects, and for \
+             XML tables."
+        }
+    };
     ensure(
         kinds.iter().filter(|own| **own).count() == 1,
         "table",

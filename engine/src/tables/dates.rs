@@ -19,18 +19,22 @@ pub(super) struct Stamp {
     /// Seconds east of UTC.
     pub offset: Option<i32>,
     pub has_clock: bool,
-    /// Whether it is a month, a quarter, a half or a year.
-    pub is_period: bool,
+    pub span: Span,
     pub is_financial: bool,
 }
 
 impl Stamp {
+    /// Whether it is a month, a quarter, a half or a year.
+    pub fn is_period(self) -> bool {
+        self.span != Span::Day
+    }
+
     fn at(local: NaiveDateTime, offset: Option<i32>, has_clock: bool) -> Self {
         Self {
             local,
             offset,
             has_clock,
-            is_period: false,
+            span: Span::Day,
             is_financial: false,
         }
     }
@@ -123,7 +127,7 @@ impl Dates {
             })?;
             let offset = moment.offset.map(|minutes| i32::from(minutes) * 60);
             Ok(Stamp {
-                is_period: moment.span != Span::Day,
+                span: moment.span,
                 is_financial: !matches!(parts.year, Some(Year::Calendar(_))),
                 ..Stamp::at(moment.local, offset, moment.has_clock)
             })

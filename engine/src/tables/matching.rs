@@ -98,7 +98,12 @@ pub fn is_temporary(file_name: &str) -> bool {
         "writing",
         "crdownload",
     ];
+    const EXTENSIONS: &str =
+        "csv tsv psv txt dat json ndjson jsonl xml xlsx xlsm xlsb xls ods html";
     let name = file_name.to_lowercase();
-    let is_marked = name.split('.').skip(1).any(|own| ENDINGS.contains(&own));
+    let is_finished = name
+        .rsplit_once('.')
+        .is_some_and(|own| EXTENSIONS.split(' ').any(|known| known == own.1));
+    let is_marked = !is_finished && name.split('.').skip(1).any(|own| ENDINGS.contains(&own));
     is_marked || name.starts_with(['.', '~']) || name.ends_with('~')
 }

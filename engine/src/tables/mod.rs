@@ -35,7 +35,7 @@ pub use self::shown::{
     Comparer, Delivery, DeliveryState, Expectation, RowFilter, RowQuery, RowsPage, Sample,
     SftpUser, TableChange, TablePreview, TableSummary, Texts,
 };
-pub use self::sinks::{RejectedCsv, RowsCsv, Sampler};
+pub use self::sinks::{RejectedCsv, RowsCsv, SHOWN, Sampler};
 pub use self::source::{MAX_STREAMED_SIZE, Source, is_nested};
 use crate::export;
 use crate::notes::{Note, NoteCode};
@@ -105,6 +105,9 @@ pub struct Rejected<'a> {
 pub trait Sink {
     /// `table` is a position among the plan's targets, and `values` has one for each column.
     fn row(&mut self, table: usize, line: u32, values: &[Datum<'_>]) -> io::Result<()>;
+
+    /// A row of a load that will be refused, with its bad cells as text.
+    fn unsaved(&mut self, _line: u32, _values: &[Datum<'_>]) {}
 
     fn rejected(&mut self, _row: Rejected<'_>) -> io::Result<()> {
         Ok(())

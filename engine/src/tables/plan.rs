@@ -2,7 +2,9 @@
 
 use super::flat::Flat;
 use super::nested::Nested;
-use super::{ERROR_COLUMN, Sink, Source, Stop, StoredColumn, StoredTable, TableName, input_for};
+use super::{
+    ERROR_COLUMN, Kind, Sink, Source, Stop, StoredColumn, StoredTable, TableName, input_for,
+};
 use crate::dates::Zone;
 use crate::definition::{
     DEFAULT_ZONE, Definition, Input, InputFormat, Makes, TableSettings, or_default,
@@ -71,6 +73,11 @@ impl Target {
             self.is_remade = stored != self.columns;
             return;
         }
+        let is_key = |old: &StoredColumn| {
+            self.key.contains(&old.name)
+                && self.replaces != Replaces::All
+                && matches!(old.kind.kind, Kind::Timestamp | Kind::Instant)
+        };
         let mut say = |code, message: String| {
             notes.push(Note::new(code, format!("In {}, {message}.", self.name)))
         };
@@ -78,6 +85,14 @@ impl Target {
             let (name, before) = (&old.name, old.kind);
             match new(old).map(|own| own.kind) {
                 Some(kind) if kind == before => {}
+                // A time as Postgres writes it is not the text that files have for it.
+                Some(kind) if kind.kind == Kind::Text && is_key(old) => say(
+                    NoteCode::WrongSetting,
+                    format!(
+                        "the key {name} is a {before}, and this file has other values in it. Mend \
+                         them, or replace the whole table"
+                    ),
+                ),
                 Some(kind) if holds(old) => say(
                     NoteCode::TableChanges,
                     format!("the column {name} changes from {before} to {kind}"),
@@ -85,7 +100,8 @@ impl Target {
                 Some(kind) => say(
                     NoteCode::WrongSetting,
                     format!(
-                        "the column {name} is {before}, and stored values may not fit {kind}. Keep its type, or replace the whole table"
+                        "the column {name} is {before}, and stored values may not fit {kind}. \
+                         Keep its type, or replace the whole table"
                     ),
                 ),
                 None if name == ERROR_COLUMN => {}

@@ -6,7 +6,8 @@ use super::{Datum, Rejected, Sample, Sink, Target};
 use crate::export::{Cell, Csv, Kind, Table};
 
 /// How many rows of each table, and how many rejected ones, a preview shows.
-const SHOWN: usize = 50;
+pub const SHOWN: usize = 50;
+const LONGEST_SHOWN: usize = 500;
 
 fn csv<Out: Write>(
     out: Out,
@@ -25,6 +26,20 @@ pub struct Sampler {
 }
 
 impl Sampler {
+    fn show(&mut self, table: usize, line: u32, values: &[Datum<'_>]) {
+        let rows = &mut self.tables[table].rows;
+        let clipped = |text: String| match text.floor_char_boundary(LONGEST_SHOWN) {
+            end if end < text.len() => format!("{}…", &text[..end]),
+            _ => text,
+        };
+        if rows.len() < SHOWN {
+            rows.push((
+                line,
+                values.iter().map(|own| own.text().map(clipped)).collect(),
+            ));
+        }
+    }
+
     pub fn new(targets: &[Target]) -> Self {
         let sample = |own: &Target| Sample {
             table: own.name.to_string(),
@@ -40,11 +55,12 @@ impl Sampler {
 
 impl Sink for Sampler {
     fn row(&mut self, table: usize, line: u32, values: &[Datum<'_>]) -> io::Result<()> {
-        let rows = &mut self.tables[table].rows;
-        if rows.len() < SHOWN {
-            rows.push((line, values.iter().map(Datum::text).collect()));
-        }
+        self.show(table, line, values);
         Ok(())
+    }
+
+    fn unsaved(&mut self, line: u32, values: &[Datum<'_>]) {
+        self.show(0, line, values);
     }
 
     fn rejected(&mut self, row: Rejected<'_>) -> io::Result<()> {

@@ -47,7 +47,7 @@ pub(super) fn encoding(source: &dyn Source, declared: &str) -> io::Result<&'stat
     }
 }
 
-/// The file as UTF-8. Broken UTF-8 stays broken, for its reader to say where.
+/// The file as UTF-8. What is broken stays broken, for its reader to say where.
 pub(super) fn text<'a>(
     source: &'a dyn Source,
     encoding: &'static Encoding,
@@ -58,7 +58,24 @@ pub(super) fn text<'a>(
         .utf8_passthru(true)
         .strip_bom(true)
         .build(source.open()?);
-    Ok(BufReader::with_capacity(BUFFER, Box::new(decoded)))
+    let decoded: Box<dyn Read> = match encoding == encoding_rs::UTF_8 {
+        true => Box::new(decoded),
+        false => Box::new(Unmended(decoded)),
+    };
+    Ok(BufReader::with_capacity(BUFFER, decoded))
+}
+
+/// Breaks each mark that a decoder has put in place of bytes that it could not read.
+struct Unmended<Decoded>(Decoded);
+
+impl<Decoded: Read> Read for Unmended<Decoded> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        if let Some(at) = memchr::memmem::find(&buffer[..count], "\u{FFFD}".as_bytes()) {
+            buffer[at] = 0xFF;
+        }
+        Ok(count)
+    }
 }
 
 /// Enough of its start to tell what a file is.

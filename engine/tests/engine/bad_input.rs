@@ -30,7 +30,7 @@ fn a_cut_off_file() {
             assert_unreadable(&file[..length], "cut off");
         }
     }
-    assert_unreadable("Year,Coal\n2021,\"5\"\n2022,\"6", "row 3");
+    assert_unreadable("Year,Coal\n2021,\"5\"\n2022,\"6", "line 3");
 }
 
 #[test]

@@ -23,8 +23,9 @@ const TABLES: [&str; 5] = [
     "Year | A | | Month | B \n 2021 | 1 | | 2021M01 | 3 \n 2022 | 2 | | 2021M02 | 4
     \n Later \n Year | C \n 2021 | 5 \n 2022 | 6",
 ];
-const TEXTS: &str = "||||2024|1999|202401|1871.1|0|12|-1|45292|1e308|1,234|5%|(|-|*|p|Q1|Jan|Year|\
-    Date|Month|Total|FY22|2024-W53|令和元年|01/02/03|24:00|9999-12-31 23:59|0000|@1900-03|é|{|}|½";
+const TEXTS: &str = "||||2024|1999|202401|1871.1|0|12|-1|45292|1e308|1,234|5%|(|-|*\
+                     |p|Q1|Jan|Year|Date|Month|Total|FY22|2024-W53|令和元年|01/02/03|24:\
+                     00|9999-12-31 23:59|0000|@1900-03|é|{|}|½";
 
 thread_local! {
     static PANICS: Cell<usize> = const { Cell::new(0) };
@@ -156,7 +157,7 @@ fn mutate_region(random: &mut Rng, region: &mut Region) -> Option<()> {
     match random.u8(..18) {
         0 => column?.role = role,
         1 => heading?.role = role,
-        2 => column?.column = Some(Letters(position)).filter(|_| random.bool()),
+        2 => column?.column = random.bool().then_some(Letters(position)),
         3 => heading?.row = random.choice([position, u32::MAX])?,
         4 => column?.heading = text,
         5 => heading?.holds = vec![text],

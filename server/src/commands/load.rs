@@ -73,7 +73,9 @@ pub fn request(
     match (&mut definition.table, into.mode) {
         (Some(table), Some(mode)) => table.mode = mode,
         (None, Some(_)) => {
-            return Err(Note::new(NoteCode::WrongSetting, "Only a table loader has a mode.").into());
+            return Err(
+                Note::new(NoteCode::WrongSetting, "Only a table loader has a mode.").into(),
+            );
         }
         _ => {}
     }

@@ -102,7 +102,8 @@ pub fn detect(arguments: &Detect, blank: Definition) -> Result<ExitCode> {
     Ok(print_notes(&report))
 }
 
-/// Prints a table's rows, or the rejected ones. None of the first is printed for a file that is refused.
+/// Prints a table's rows, or the rejected ones. None of the first is printed for a file that is
+/// refused.
 pub fn print_rows(arguments: &Preview, definition: &Definition) -> Result<ExitCode> {
     let printed = || {
         let file = (&streamed(&arguments.file)?, arguments.file.as_path());

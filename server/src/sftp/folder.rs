@@ -60,7 +60,8 @@ fn done(id: u32) -> Status {
     }
 }
 
-/// The name of the file at a path, or nothing for the folder itself. Above the folder is the folder.
+/// The name of the file at a path, or nothing for the folder itself. Above the folder is the
+/// folder.
 fn resolve(path: &str) -> Reply<&str> {
     let mut names = Vec::new();
     for step in path.split('/') {

@@ -20,6 +20,7 @@ use tokio::sync::{Notify, Semaphore};
 
 use self::folder::Files;
 
+const METHODS: &[MethodKind] = &[MethodKind::PublicKey, MethodKind::Password];
 const MOST_CONNECTIONS: usize = 200;
 const TIME_TO_SIGN_IN: Duration = Duration::from_secs(30);
 /// How often the queue is looked at while it is empty.
@@ -42,7 +43,7 @@ impl Sftp {
         let key = PrivateKey::from(Ed25519Keypair::from_seed(&service.host_seed().await?));
         let fingerprint = key.fingerprint(HashAlg::Sha256).to_string();
         let mut config = Config::default();
-        config.methods = [MethodKind::PublicKey, MethodKind::Password][..].into();
+        config.methods = METHODS.into();
         config.auth_rejection_time_initial = Some(Duration::ZERO);
         (config.keys, config.max_channels) = (vec![key], 8);
         Ok(Self {
@@ -142,7 +143,13 @@ impl Client {
     async fn sign_in(&mut self, user: &str, proof: Proof<'_>) -> Result<Auth> {
         self.folder = match self.service.open_folder(user, proof).await {
             Ok(folder) => Some(folder),
-            Err(error) if error.is_refusal() => return Ok(Auth::reject()),
+            // By default a wrong password would rule out another try.
+            Err(error) if error.is_refusal() => {
+                return Ok(Auth::Reject {
+                    proceed_with_methods: Some(METHODS.into()),
+                    partial_success: false,
+                });
+            }
             Err(error) => return Err(error.into()),
         };
         self.signed_in.notify_one();

@@ -57,7 +57,8 @@ impl Problem {
     pub fn too_large() -> Self {
         let [file, other] = [MAX_FILE_SIZE, MAX_CALL_SIZE].map(|own| own >> 20);
         let detail = format!(
-            "The limit is {file} MB for a file of series, {} GB for a file of tables, and {other} MB for anything else.",
+            "The limit is {file} MB for a file of series, {} GB for a file of tables, and {other} \
+             MB for anything else.",
             engine::tables::MAX_STREAMED_SIZE >> 30
         );
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, detail)

@@ -47,7 +47,9 @@ async fn a_load_streams_its_progress_and_a_refused_file_has_its_notes() {
             .collect()
     };
     let lines = stream(PRICES).await;
-    let done = json!({"progress": {"records": 2, "events": 4, "all_records": 2, "all_events": 4}});
+    let done = json!({"progress": {
+        "records": 2, "events": 4, "bytes": 0, "all_records": 2, "all_events": 4, "all_bytes": 0,
+    }});
     assert_eq!(
         (lines.len(), &lines[1], &lines[2]["report"]["load"]),
         (3, &done, &json!(2))
@@ -265,11 +267,15 @@ async fn wrong_requests_get_problem_details() {
 async fn a_body_or_a_rate_past_its_limit_is_refused_at_once() {
     let site = Site::new("--rate-limit 6").await;
     for (route, size) in [
-        ("POST /api/v1/files", 501 << 20),
+        ("POST /api/v1/files", 11_u64 << 30),
+        ("POST /api/v1/loaders/FRUIT/loads", 501 << 20),
         ("PUT /api/v1/loaders/A", 17 << 20),
     ] {
         // Only the headers are sent.
         let mut socket = std::net::TcpStream::connect(&site.server.url["http://".len()..]).unwrap();
+        socket
+            .set_read_timeout(Some(std::time::Duration::from_secs(30)))
+            .unwrap();
         let cookie = &site.editor.proof.1;
         let headers = format!("Host: own\r\nCookie: {cookie}\r\nContent-Length: {size}");
         write!(socket, "{route} HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();

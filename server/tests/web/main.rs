@@ -14,5 +14,6 @@ mod server;
 mod servers;
 mod signing_in;
 mod sql;
+mod tables;
 
 use store::PrivatePostgres;

@@ -20,8 +20,15 @@ fn public_keys(text: &str) -> Result<Vec<String>> {
             |own: &str| own.starts_with("AAAA") && own.len() >= 68 && own.len().is_multiple_of(4);
         match words[..] {
             [kind, key, ..] if is_kind(kind) && is_key(key) => Ok(words.join(" ")),
-            _ if text.contains("PRIVATE KEY") => Err("That is a private key, which must stay with its owner. Give the public one, from the file that ends in .pub.".to_owned()),
-            _ => Err(format!("{} is not a public key. Give each on one line, starting with ssh-ed25519, ssh-rsa or ecdsa-sha2.", quoted(line))),
+            _ if text.contains("PRIVATE KEY") => Err("That is a private key, which must stay \
+                                                      with its owner. Give the public one, from \
+                                                      the file that ends in .pub."
+                .to_owned()),
+            _ => Err(format!(
+                "{} is not a public key. Give each on one line, starting with ssh-ed25519, \
+                 ssh-rsa or ecdsa-sha2.",
+                quoted(line)
+            )),
         }
     };
     text.lines()
@@ -56,7 +63,8 @@ impl Service {
             |own: char| own.is_ascii_lowercase() || own.is_ascii_digit() || "._-".contains(own);
         if !name.starts_with(char::is_alphabetic) || name.len() > 32 || !name.chars().all(is_plain)
         {
-            let message = "Name the user with up to 32 small letters, digits, _, - and points, starting with a letter.";
+            let message = "Name the user with up to 32 small letters, digits, _, - and points, \
+                           starting with a letter.";
             return Err(Error::WrongSetting(message.to_owned()));
         }
         let password = keys.is_empty().then(new_secret).transpose()?;

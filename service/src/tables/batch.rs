@@ -1,15 +1,15 @@
 //! The files that are loaded together, and what a load of them starts from.
 
 use engine::dates::Zone;
-use engine::definition::{Definition, Makes};
+use engine::definition::{Definition, Input, Makes};
 use engine::notes::{Note, NoteCode};
-use engine::tables::{awaited, input_for};
+use engine::tables::{Matched, awaited, input_for};
 use store::held::{self, Held};
 use store::loaders::{self, LoaderId};
 use store::{Transaction, tables};
 
 use crate::access::checked_name;
-use crate::{Actor, Error, File, LoadRequest, Result};
+use crate::{Actor, Error, File, LoadRequest, Result, Service};
 
 /// One more file of a batch.
 #[derive(Clone)]
@@ -119,9 +119,19 @@ fn load_id(request: &LoadRequest, used: &[String]) -> Result<(String, bool)> {
     ))
 }
 
+/// Whether a file makes needless one of its name that waits. Incremental files may all have one
+/// name.
+async fn supersedes(service: &Service, inputs: &[Input], [new, old]: [&Sent; 2]) -> Result<bool> {
+    let replaces = |own: Matched| own.is_full || inputs[own.input].file_name_column_is_key;
+    Ok(new.name == old.name
+        && (input_for(inputs, &new.name).is_ok_and(replaces)
+            || service.hash(&new.file).await?.0 == service.hash(&old.file).await?.0))
+}
+
 impl Work {
     /// `held` is the number of the held load that the request confirms.
     pub async fn new(
+        service: &Service,
         transaction: &Transaction,
         actor: &Actor,
         request: &LoadRequest,
@@ -129,12 +139,10 @@ impl Work {
     ) -> Result<Self> {
         let (mut definition, code) = (request.definition.clone(), &request.definition.code);
         let loader = loaders::id(transaction, code).await?;
-        inherit(
-            &mut definition,
-            loaders::find(transaction, &actor.sight, code)
-                .await?
-                .map(|own| own.definition),
-        );
+        let saved = loaders::find(transaction, &actor.sight, code).await?;
+        // Any other request brings its own settings.
+        let version = held.and(saved.as_ref().map(|own| own.version));
+        inherit(&mut definition, saved.map(|own| own.definition));
         let mut own = vec![Sent::new(request.file.clone(), request.file_name.clone())];
         own.extend(request.batch.others.iter().cloned());
         own.iter_mut()
@@ -168,13 +176,14 @@ impl Work {
                         input_for(inputs, &own.name).is_ok_and(|own| !own.is_full)
                     });
                 }
-                let is_resent = |sent: &Sent| work.files.iter().any(|own| own.name == sent.name);
-                let waited: Vec<_> = waiting
-                    .iter()
-                    .rev()
-                    .flat_map(held_files)
-                    .filter(|own| !is_resent(own))
-                    .collect();
+                let mut waited = Vec::new();
+                for old in waiting.iter().rev().flat_map(held_files) {
+                    let mut is_resent = false;
+                    for new in &work.files {
+                        is_resent |= supersedes(service, inputs, [new, &old]).await?;
+                    }
+                    waited.extend((!is_resent).then_some(old));
+                }
                 (work.waited, work.waiting) = (waited.len(), waiting);
                 work.files.splice(0..0, waited);
                 let names = work
@@ -198,10 +207,30 @@ impl Work {
         }
         let names: Vec<_> = work.files.iter().map(|own| &own.name).collect();
         work.digest = format!(
-            "{} {names:?}",
+            "{} {names:?} {version:?}",
             tables::last_write(transaction, loader).await?
         );
         Ok(work)
+    }
+
+    /// That one of its own files is a full one, and takes the place of another such.
+    pub fn clash(&self) -> Option<Note> {
+        let (inputs, files) = (self.definition.inputs.as_ref()?, &self.files[self.waited..]);
+        let full = |own: &Sent| input_for(inputs, &own.name).ok().filter(|own| own.is_full);
+        let (first, second) = files.iter().enumerate().find_map(|(at, first)| {
+            let input = full(first)?;
+            Some((
+                first,
+                files[at + 1..]
+                    .iter()
+                    .find(|own| full(own) == Some(input))?,
+            ))
+        })?;
+        let message = format!(
+            "{} and {} are full files of one input, so the second removes the rows of the first.",
+            first.name, second.name
+        );
+        Some(Note::new(NoteCode::RowsGo, message))
     }
 
     /// That a required file is missing.

@@ -20,7 +20,8 @@ use super::batch::{Sent, Work};
 use crate::reading::{Reading, failure};
 use crate::{Result, Service};
 
-/// A row's generated key is its write's number and then ten digits, which a spreadsheet keeps whole.
+/// A row's generated key is its write's number and then ten digits, which a spreadsheet keeps
+/// whole.
 const KEYS_OF_A_WRITE: i64 = 10_000_000_000;
 
 /// A file that is planned.
@@ -66,6 +67,10 @@ impl Sink for Both {
     fn row(&mut self, table: usize, line: u32, values: &[Datum<'_>]) -> io::Result<()> {
         self.1.row(table, line, values)?;
         self.0.row(table, line, values)
+    }
+
+    fn unsaved(&mut self, line: u32, values: &[Datum<'_>]) {
+        self.1.unsaved(line, values);
     }
 
     fn rejected(&mut self, row: Rejected<'_>) -> io::Result<()> {
@@ -216,7 +221,21 @@ fn losses(work: &Work, plan: &FilePlan, changes: &[TableChange], rows: usize) ->
                 quoted(id)
             ),
         ),
-        _ if rows > 0 => return None,
+        _ if rows > 0 => {
+            let is_emptied = |own: &&TableChange| own.added == 0 && own.removed > 0;
+            let own = changes
+                .iter()
+                .find(is_emptied)
+                .filter(|_| plan.targets[0].replaces == Replaces::All)?;
+            (
+                NoteCode::NoRows,
+                format!(
+                    "The file has no rows for {}, and would remove its {}.",
+                    own.table,
+                    count(own.removed, "row")
+                ),
+            )
+        }
         (None, _) if plan.targets[0].replaces != Replaces::All && removed == 0 => return None,
         _ if removed > 0 => (
             NoteCode::NoRows,

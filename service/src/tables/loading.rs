@@ -29,7 +29,14 @@ impl Service {
     ) -> Result<(Report, Option<Transaction>)> {
         let mut transaction = self.store.begin().await?;
         tables::lock(&transaction, &request.definition.code).await?;
-        let mut work = Work::new(&transaction, actor, request, held.map(|own| own.number)).await?;
+        let mut work = Work::new(
+            self,
+            &transaction,
+            actor,
+            request,
+            held.map(|own| own.number),
+        )
+        .await?;
         let needs_approval =
             crate::load::needs_approval(&transaction, actor, request, held).await?;
         if held.is_some_and(|own| own.needs_approval)
@@ -74,6 +81,7 @@ impl Service {
             done.check_repeat(&transaction, hash).await?;
         }
         let mut report = joined(&files, &done);
+        report.warnings.extend(work.clash());
         let Some(version) = version.filter(|_| report.problems.is_empty()) else {
             return Ok((report, None));
         };
@@ -99,7 +107,7 @@ impl Service {
         }
         transaction.lock_loads().await?;
         release(&transaction, &work).await?;
-        planned.end_wait(&transaction).await?;
+        planned.end_wait(&transaction, &hashes).await?;
         for (at, done) in done.iter_mut().enumerate() {
             save(
                 &transaction,
@@ -218,7 +226,7 @@ impl Service {
 /// Ends the wait of the files that have joined the batch.
 async fn release(transaction: &Transaction, work: &Work) -> Result<()> {
     for own in &work.waiting {
-        held::delete(transaction, &own.shown.loader_code, &own.file).await?;
+        held::delete(transaction, own.shown.number).await?;
     }
     Ok(())
 }

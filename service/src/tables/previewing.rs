@@ -37,7 +37,7 @@ impl Service {
         self.usable(actor, &request.definition).await?;
         let _turn = self.turns.previews.acquire().await;
         let mut transaction = self.store.begin().await?;
-        let work = Work::new(&transaction, actor, request, held).await?;
+        let work = Work::new(self, &transaction, actor, request, held).await?;
         let mut done = Vec::new();
         for sent in &work.files {
             transaction.mark().await?;
@@ -55,7 +55,10 @@ impl Service {
             report: joined(&work.files, &done),
             ..TablePreview::default()
         };
-        preview.report.warnings.extend(work.wait());
+        preview
+            .report
+            .warnings
+            .extend(work.clash().into_iter().chain(work.wait()));
         preview.report.load_id.clone_from(&request.batch.load_id);
         for Done { plan, sampler, .. } in done {
             if let Some(plan) = plan {

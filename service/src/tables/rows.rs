@@ -115,7 +115,7 @@ impl Service {
         let (transaction, table) = self
             .open_table(&self.as_now(actor).await?, &query.table)
             .await?;
-        let (rows, mut columns) = (Rows::start(&transaction, &table, query).await?, Vec::new());
+        let (mut rows, mut columns) = (Rows::start(&transaction, &table, query).await?, Vec::new());
         for column in &table.columns {
             columns.push((
                 column.name.as_str(),

@@ -58,6 +58,7 @@ impl Service {
             tables::lock(&transaction, &load.loader_code.parse().unwrap_or_default()).await?;
         }
         transaction.lock_loads().await?;
+        tables::limit_waits(&transaction).await?;
         Ok(transaction)
     }
 

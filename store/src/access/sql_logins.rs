@@ -41,7 +41,8 @@ const TABLE_GRANTS: &str = "
     UNION SELECT format('GRANT USAGE ON SCHEMA %I TO %I;', schema, login)
     FROM wanted WHERE may_read AND NOT enters
     UNION SELECT format('REVOKE ALL ON SCHEMA %I FROM %I;', nspname, rolname)
-    FROM pg_namespace, aclexplode(nspacl) JOIN pg_roles ON pg_roles.oid = grantee WHERE rolname = $1";
+    FROM pg_namespace, aclexplode(nspacl) JOIN pg_roles ON pg_roles.oid = grantee
+    WHERE rolname = $1";
 
 /// Call this whenever a table, a login or a restriction has changed.
 pub(crate) async fn grant_tables(transaction: &Transaction) -> Result<()> {

@@ -39,7 +39,8 @@ const AFTER_LOADS: [&str; 5] = [
     "DELETE FROM holdings
     WHERE load IN (SELECT number FROM loads WHERE coalesce(target, number) = ANY ($1))",
     "DELETE FROM held_loads WHERE number IN (
-        SELECT held.number FROM held_files AS held JOIN loads USING (file) WHERE loads.number = ANY ($1)
+        SELECT held.number FROM held_files AS held JOIN loads USING (file)
+        WHERE loads.number = ANY ($1)
     )",
     "DELETE FROM deliveries WHERE file IN (SELECT file FROM loads WHERE number = ANY ($1))",
     "UPDATE loads SET is_purged = true, file = NULL, sheets = '{}', idempotency_key = NULL,

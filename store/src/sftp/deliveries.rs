@@ -48,8 +48,10 @@ fn written(state: DeliveryState) -> Result<sea_orm::Value> {
 pub async fn insert(transaction: &Transaction, new: Arrival<'_>) -> Result<bool> {
     unlist(transaction, new.user, new.name).await?;
     let insert = "
-        INSERT INTO deliveries (loader, folder, sender, connection, name, file, size, may_be_cut, due_at, state)
-        SELECT loader, id, name, $2, $3, hash, size, $5, clock_timestamp() + interval '1 second', $6
+        INSERT INTO deliveries (loader, folder, sender, connection, name, file, size, may_be_cut,
+            due_at, state)
+        SELECT loader, id, name, $2, $3, hash, size, $5, clock_timestamp() + interval '1 second',
+            $6
         FROM sftp_users, files WHERE id = $1 AND hash = $4";
     let values = vec![
         new.user.0.into(),
@@ -111,7 +113,8 @@ pub async fn folder(
     transaction: &Transaction,
     user: UserId,
 ) -> Result<Vec<(String, i64, DateTime<Utc>)>> {
-    let query = "SELECT name, size, arrived_at FROM deliveries WHERE folder = $1 AND arrived_at > now() - interval '1 day' ORDER BY name";
+    let query = "SELECT name, size, arrived_at FROM deliveries
+                 WHERE folder = $1 AND arrived_at > now() - interval '1 day' ORDER BY name";
     let rows = transaction.rows(query, vec![user.0.into()]).await?;
     rows.iter()
         .map(|own| Ok(own.try_get_many_by_index()?))
@@ -121,11 +124,14 @@ pub async fn folder(
 /// The first file that is due, of a loader whose queue no other server works on. That queue is
 /// this transaction's until it ends.
 pub async fn claim(transaction: &Transaction) -> Result<Option<Due>> {
-    let loaders = "SELECT loader FROM deliveries WHERE state = 'queued' AND due_at <= now() GROUP BY loader ORDER BY min(id)";
+    let loaders = "SELECT loader FROM deliveries WHERE state = 'queued' AND due_at <= now()
+                   GROUP BY loader ORDER BY min(id)";
     let first = format!(
-        "SELECT due.id, code, sender, due.name, file, may_be_cut, due_at <= clock_timestamp(), ARRAY(
+        "SELECT due.id, code, sender, due.name, file, may_be_cut, due_at <= clock_timestamp(),
+             ARRAY(
             SELECT name FROM deliveries AS own
-            WHERE own.loader = due.loader AND own.connection = due.connection AND {LOAD} IS NOT NULL
+            WHERE own.loader = due.loader AND own.connection = due.connection
+                AND {LOAD} IS NOT NULL
          )
          FROM deliveries AS due JOIN loaders ON loaders.id = loader
          WHERE loader = $1 AND state = 'queued' ORDER BY due.id LIMIT 1"
@@ -164,7 +170,8 @@ pub async fn settle(
     state: DeliveryState,
     message: &str,
 ) -> Result<()> {
-    let update = "UPDATE deliveries SET state = $3, message = $4 WHERE id = $1 AND (name = $2 OR $3 <> 'refused')";
+    let update = "UPDATE deliveries SET state = $3, message = $4
+                  WHERE id = $1 AND (name = $2 OR $3 <> 'refused')";
     let values = vec![
         due.id.into(),
         due.name.clone().into(),
@@ -179,7 +186,8 @@ pub async fn log(transaction: &Transaction, loader: LoaderId) -> Result<Vec<Deli
     let query = format!(
         "SELECT sender, name, size, arrived_at, state, message,
             CASE WHEN state IN ('loaded', 'held') THEN {LOAD} END,
-            EXISTS (SELECT FROM held_files WHERE held_files.loader = own.loader AND held_files.file = own.file)
+            EXISTS (SELECT FROM held_files
+            WHERE held_files.loader = own.loader AND held_files.file = own.file)
          FROM deliveries AS own WHERE loader = $1 ORDER BY id DESC LIMIT 50"
     );
     let delivery = |row: &sea_orm::QueryResult| {

@@ -73,7 +73,8 @@ async fn present(
     values: Vec<sea_orm::Value>,
 ) -> Result<Vec<Loaded>> {
     let query = format!(
-        "SELECT id, loader, schema, name, columns, rows FROM present_tables WHERE {condition} ORDER BY id"
+        "SELECT id, loader, schema, name, columns, rows FROM present_tables WHERE {condition}
+         ORDER BY id"
     );
     transaction
         .rows(&query, values)
@@ -94,6 +95,11 @@ async fn lock_name(transaction: &Transaction, name: &str) -> Result<()> {
 /// Waits for whatever else changes this loader's tables. Take it before the lock on all loads.
 pub async fn lock(transaction: &Transaction, loader: &Code) -> Result<()> {
     lock_name(transaction, &format!("loader {loader}")).await
+}
+
+/// For a transaction that keeps all loads waiting, so that it does not wait long for a reader.
+pub async fn limit_waits(transaction: &Transaction) -> Result<()> {
+    transaction.run("SET LOCAL lock_timeout = '5s'").await
 }
 
 /// The table that is written `schema.table`.
@@ -128,7 +134,8 @@ pub async fn of_loader(
 
 /// The last write to a loader's tables that is not undone, or 0.
 pub async fn last_write(transaction: &Transaction, loader: Option<LoaderId>) -> Result<i32> {
-    let query = "SELECT coalesce(max(write), 0) FROM table_writes JOIN present_tables ON id = loaded_table WHERE loader = $1";
+    let query = "SELECT coalesce(max(write), 0)
+                 FROM table_writes JOIN present_tables ON id = loaded_table WHERE loader = $1";
     Ok(transaction
         .column(query, vec![loader.map(|own| own.0).into()])
         .await?
@@ -157,7 +164,8 @@ pub async fn load_of_file(
     };
     let query = format!(
         "SELECT load FROM table_writes JOIN loads ON number = load
-         WHERE loaded_table = $1 AND file = $2 AND EXISTS (SELECT FROM {} AS own WHERE own._write = table_writes.write)
+         WHERE loaded_table = $1 AND file = $2 AND EXISTS (SELECT FROM {} AS own
+         WHERE own._write = table_writes.write)
          ORDER BY load",
         qualified(&table.name)
     );
@@ -168,8 +176,10 @@ pub async fn load_of_file(
 }
 
 const SUMMARIES: &str = "
-    SELECT own.id, loader, schema, own.name, columns, rows, code, deleted_at IS NOT NULL AS is_deleted, (
-        SELECT max(loaded_at) FROM table_writes JOIN loads ON number = load WHERE loaded_table = own.id
+    SELECT own.id, loader, schema, own.name, columns, rows, code,
+        deleted_at IS NOT NULL AS is_deleted, (
+        SELECT max(loaded_at) FROM table_writes JOIN loads ON number = load
+        WHERE loaded_table = own.id
     ) AS last_load
     FROM present_tables AS own JOIN loaders ON loaders.id = loader
     ORDER BY (schema || '.' || own.name) COLLATE \"C\"";

@@ -1,4 +1,5 @@
-//! A table's rows, searched, filtered and sorted. Values come as Postgres writes them, and so exact.
+//! A table's rows, searched, filtered and sorted. Values come as Postgres writes them, and so
+//! exact.
 
 use engine::names::{nearest, quoted as in_quotes};
 use engine::tables::{
@@ -11,8 +12,8 @@ use super::{Loaded, qualified, quoted};
 use crate::paging::containing;
 use crate::{Error, Result, Transaction};
 
-/// About how many values are fetched at a time.
-const BATCH: usize = 50_000;
+/// About how many bytes are fetched at a time.
+const BATCH: usize = 2 << 20;
 
 struct Select<'a> {
     table: &'a Loaded,
@@ -122,8 +123,13 @@ impl<'a> Select<'a> {
             kind
         });
         let Some(value) = read_plain(kind.kind, value).and_then(|own| own.text()) else {
+            let hint = if matches!(kind.kind, Kind::Date | Kind::Timestamp | Kind::Instant) {
+                " Write a day as 2024-01-31."
+            } else {
+                ""
+            };
             return Err(Error::WrongQuery(format!(
-                "{} is not a {kind}, as {} is.",
+                "{} is not a {kind}, as {} is.{hint}",
                 in_quotes(value),
                 column.name
             )));
@@ -166,7 +172,8 @@ fn cells(row: &QueryResult, at: usize) -> Result<Texts> {
 pub async fn page(transaction: &Transaction, table: &Loaded, query: &RowQuery) -> Result<RowsPage> {
     let select = Select::new(table, query)?;
     let origin = format!(
-        "(SELECT load FROM table_writes WHERE loaded_table = {} AND write = own._write), own._line, ",
+        "(SELECT load FROM table_writes WHERE loaded_table = {} AND write = own._write), \
+         own._line, ",
         table.id
     );
     let read = async {
@@ -191,7 +198,8 @@ pub async fn page(transaction: &Transaction, table: &Loaded, query: &RowQuery) -
 /// All rows of a query, a batch at a time. A transaction has one of these.
 pub struct Rows<'a> {
     transaction: &'a Transaction,
-    fetch: String,
+    /// How many rows to fetch next, going by the size of the last ones.
+    count: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -211,21 +219,22 @@ impl<'a> Rows<'a> {
             .map_err(|own| own.of_table(&table.name))?;
         Ok(Self {
             transaction,
-            fetch: format!(
-                "FETCH {} FROM found",
-                BATCH.div_ceil(table.columns.len().max(1))
-            ),
+            count: 1,
         })
     }
 
     /// None are left once this gives none.
-    pub async fn next(&self) -> Result<Vec<Texts>> {
-        self.transaction
-            .rows(&self.fetch, Vec::new())
-            .await?
+    pub async fn next(&mut self) -> Result<Vec<Texts>> {
+        let fetch = format!("FETCH {} FROM found", self.count);
+        let rows = self.transaction.rows(&fetch, Vec::new()).await?;
+        let rows: Vec<_> = rows
             .iter()
             .map(|own| cells(own, 0))
-            .collect()
+            .collect::<Result<_>>()?;
+        let size = |own: &Option<String>| size_of::<String>() + own.as_ref().map_or(0, String::len);
+        let size: usize = rows.iter().flatten().map(size).sum();
+        self.count = (self.count * BATCH / size.max(1)).clamp(1, self.count * 8);
+        Ok(rows)
     }
 }
 

@@ -185,7 +185,9 @@ impl Loaded {
     }
 
     pub(super) async fn save(&self, transaction: &Transaction) -> Result<()> {
-        let update = "UPDATE loaded_tables SET relation = $2::text::regclass, columns = $3, rows = $4 WHERE id = $1";
+        let update = "
+            UPDATE loaded_tables SET relation = $2::text::regclass, columns = $3, rows = $4
+            WHERE id = $1";
         let values = vec![
             self.id.into(),
             qualified(&self.name).into(),

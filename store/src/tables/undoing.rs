@@ -25,7 +25,8 @@ const LAST_WRITE: &str = "
 /// The columns that two tables share, which leaves out any that someone has dropped since.
 const SHARED_COLUMNS: &str = "
     SELECT attname::text FROM pg_attribute
-    WHERE attrelid IN ($1::text::regclass, $2::text::regclass) AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+    WHERE attrelid IN ($1::text::regclass, $2::text::regclass) AND attnum > 0 AND NOT attisdropped
+        AND attgenerated = ''
     GROUP BY attname HAVING count(*) = 2";
 
 impl Loaded {
@@ -91,13 +92,22 @@ impl Loaded {
     }
 
     /// A purged load gives back what it replaced as soon as no later one stands on it.
+    /// Where something of a user's forbids that, such as a view, the table stays as it is.
     async fn settle(&mut self, transaction: &Transaction) -> Result<()> {
         while let Some(write) = self
             .last_write(transaction)
             .await?
             .filter(|own| own.is_purged)
         {
-            self.revert(transaction, &write).await?;
+            transaction.mark().await?;
+            match self
+                .revert(transaction, &write)
+                .await
+                .map_err(|own| own.of_table(&self.name))
+            {
+                Err(Error::TableRefuses(..)) => return transaction.go_back().await,
+                reverted => reverted?,
+            }
         }
         Ok(())
     }
@@ -153,10 +163,7 @@ pub async fn reverse(
                 .revert(transaction, &write)
                 .await
                 .map_err(|own| own.of_table(&name))?;
-            table
-                .settle(transaction)
-                .await
-                .map_err(|own| own.of_table(&name))?;
+            table.settle(transaction).await?;
             sql_logins::grant_tables(transaction).await?;
         }
     }
@@ -167,7 +174,8 @@ pub async fn reverse(
 pub async fn purge(transaction: &Transaction, load: i32) -> Result<()> {
     let keepers = "
         SELECT later.loaded_table, later.write, own.write FROM table_writes AS own
-        JOIN table_writes AS later ON later.loaded_table = own.loaded_table AND later.write > own.write
+        JOIN table_writes AS later ON later.loaded_table = own.loaded_table
+            AND later.write > own.write
         WHERE own.load = $1 AND later.replaced > 0";
     for row in transaction.rows(keepers, vec![load.into()]).await? {
         let (table, later, own): (i32, i32, i32) = row.try_get_many_by_index()?;
@@ -178,7 +186,9 @@ pub async fn purge(transaction: &Transaction, load: i32) -> Result<()> {
                 vec![own.into()],
             )
             .await?;
-        let update = "UPDATE table_writes SET replaced = replaced - $3 WHERE loaded_table = $1 AND write = $2 RETURNING replaced";
+        let update = "
+            UPDATE table_writes SET replaced = replaced - $3
+            WHERE loaded_table = $1 AND write = $2 RETURNING replaced";
         if transaction
             .column::<i64>(update, vec![table.into(), later.into(), gone.into()])
             .await?
@@ -198,17 +208,28 @@ pub async fn purge(transaction: &Transaction, load: i32) -> Result<()> {
             .await
             .map_err(|own| own.of_table(&name))?;
         table.save(transaction).await?;
-        table
-            .settle(transaction)
-            .await
-            .map_err(|own| own.of_table(&name))?;
+        table.settle(transaction).await?;
+    }
+    let renamed = "
+        SELECT relation::text, write FROM table_writes JOIN loaded_tables ON id = loaded_table
+        JOIN pg_attribute ON attrelid = relation AND attname = '_write'
+        WHERE load = $1 AND id NOT IN (SELECT id FROM present_tables)";
+    for row in transaction.rows(renamed, vec![load.into()]).await? {
+        let (name, write): (String, i32) = row.try_get_many_by_index()?;
+        transaction
+            .rows(
+                &format!("DELETE FROM {name} WHERE _write = $1"),
+                vec![write.into()],
+            )
+            .await?;
     }
     sql_logins::grant_tables(transaction).await
 }
 
 /// Lets go of the rows that loads up to this one replaced.
 pub(crate) async fn forget_before(transaction: &Transaction, horizon: i32) -> Result<()> {
-    let update = "UPDATE table_writes SET replaced = 0 WHERE load <= $1 AND replaced > 0 RETURNING write, loaded_table";
+    let update = "UPDATE table_writes SET replaced = 0 WHERE load <= $1 AND replaced > 0
+                  RETURNING write, loaded_table";
     for row in transaction.rows(update, vec![horizon.into()]).await? {
         let (write, table) = row.try_get_many_by_index()?;
         transaction

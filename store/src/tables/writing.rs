@@ -69,14 +69,25 @@ impl Open {
             self.removed = table.count(transaction, condition, values).await?;
             return Ok(());
         };
-        // A delete, unlike TRUNCATE, lets others read the old rows until the commit.
+        // This lock and a delete, unlike TRUNCATE, let others read the old rows until the commit.
+        // One statement with RETURNING takes twice as long as these two.
         let kept = kept_rows(write, table.id);
-        let statement = format!(
-            "CREATE TABLE {kept} AS WITH gone AS (DELETE FROM {} AS own WHERE {condition} RETURNING *) SELECT * FROM gone",
-            qualified(&table.name)
-        );
-        self.removed = transaction.affect(&statement, values).await?;
-        if self.removed == 0 {
+        let rows = format!("FROM {} AS own WHERE {condition}", qualified(&table.name));
+        transaction
+            .run(&format!(
+                "LOCK {} IN EXCLUSIVE MODE",
+                qualified(&table.name)
+            ))
+            .await?;
+        self.removed = transaction
+            .affect(
+                &format!("CREATE TABLE {kept} AS SELECT * {rows}"),
+                values.clone(),
+            )
+            .await?;
+        if self.removed > 0 {
+            transaction.rows(&format!("DELETE {rows}"), values).await?;
+        } else {
             transaction.run(&format!("DROP TABLE {kept}")).await?;
         }
         Ok(())
@@ -226,7 +237,8 @@ impl Writer {
                 let (value, first, last, count): (String, i32, i32, i64) =
                     row.try_get_many_by_index()?;
                 let message = format!(
-                    "Lines {first} and {last} have the same key, {} in {}, so neither can replace a row of {}.",
+                    "Lines {first} and {last} have the same key, {} in {}, so neither can replace \
+                     a row of {}.",
                     in_quotes(&value),
                     target.key.join(", "),
                     target.name

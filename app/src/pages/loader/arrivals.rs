@@ -53,7 +53,12 @@ fn due(Expectation { next, late_since }: Expectation) -> Option<AnyView> {
         Some(at) => view! {
             <div class="banner warning late" role="status">
                 {Icon::Warning.view()}
-                <p><strong>"A file is late."</strong> " One was due by " <Time at /> "."</p>
+                <p>
+                    <strong>"A file is late."</strong>
+                    " One was due by "
+                    <Time at />
+                    "."
+                </p>
             </div>
         }
         .into_any(),
@@ -78,13 +83,20 @@ fn log(deliveries: Vec<Delivery>) -> impl IntoView {
         };
         view! {
             <tr>
-                <td><Time at=own.arrived_at /></td>
+                <td>
+                    <Time at=own.arrived_at />
+                </td>
                 <td>{own.user}</td>
                 <td class="clipped">{own.file_name}</td>
                 <td class="number">{grouped(own.size.try_into().unwrap_or(usize::MAX))}</td>
                 <td class="wide">
-                    <span class=class>{state}</span> " "
-                    {own.load.map(|load| view! { <a href=format!("/loads/{load}")>{format!("Load {load}")}</a> })}
+                    <span class=class>{state}</span>
+                    " "
+                    {own
+                        .load
+                        .map(|load| {
+                            view! { <a href=format!("/loads/{load}")>{format!("Load {load}")}</a> }
+                        })}
                     {own.message}
                 </td>
             </tr>
@@ -95,7 +107,15 @@ fn log(deliveries: Vec<Delivery>) -> impl IntoView {
             <summary>"Files that came by SFTP"</summary>
             <div class="table-frame">
                 <table aria-label="Files that came by SFTP">
-                    <thead><tr><th>"When"</th><th>"User"</th><th>"File"</th><th class="number">"Bytes"</th><th>"Outcome"</th></tr></thead>
+                    <thead>
+                        <tr>
+                            <th>"When"</th>
+                            <th>"User"</th>
+                            <th>"File"</th>
+                            <th class="number">"Bytes"</th>
+                            <th>"Outcome"</th>
+                        </tr>
+                    </thead>
                     <tbody>{deliveries.into_iter().map(row).collect_view()}</tbody>
                 </table>
             </div>

@@ -179,7 +179,15 @@ pub fn LoadButton() -> impl IntoView {
                 .checks()
                 .all(|own| own.code == NoteCode::FileAwaited) =>
         {
-            editor.load(own.digest, address)
+            let waits = own.report.checks().next().is_some();
+            editor.spawn(async move {
+                // The file that it waits for needs a loader to come to.
+                if waits && editor.saved.read().is_none() {
+                    editor
+                        .report_failure(editor.save(editor.definition.get(), String::new()).await);
+                }
+                editor.load(own.digest, address);
+            });
         }
         compared => asked.set(compared),
     };
@@ -206,7 +214,9 @@ pub fn LoadButton() -> impl IntoView {
                         <a class="button" href=address.with(&[("tab", "changes")]) autofocus>
                             "See the changes"
                         </a>
-                        <button class="primary" on:click=confirm>"Yes, load it"</button>
+                        <button class="primary" on:click=confirm>
+                            "Yes, load it"
+                        </button>
                     </footer>
                 </div>
             </Dialog>
@@ -243,9 +253,10 @@ pub fn Outcome() -> impl IntoView {
     };
     let banner = move |class: &'static str, icon: Icon, text: String| {
         view! {
-            <div class=format!("banner {class}")>
-                {icon.view()}
-                <p>{text}</p>
+            <div class=format!(
+                "banner {class}",
+            )>
+                {icon.view()} <p>{text}</p>
                 {(class == "done").then(|| view! { <a href=data>"See the data"</a> })}
                 <button
                     class="icon"
@@ -270,7 +281,9 @@ pub fn Outcome() -> impl IntoView {
     let is_loading = move || matches!(*editor.activity.read(), Activity::Loading { .. });
     view! {
         <div class="outcome" role="status">
-            <Show when=is_loading><Running /></Show>
+            <Show when=is_loading>
+                <Running />
+            </Show>
             {ended}
         </div>
     }
@@ -325,7 +338,12 @@ fn Running() -> impl IntoView {
             <p>{text}</p>
             <button
                 disabled=is_stopping
-                on:click=move |_| _ = stop.dispatch(calls::loads::Stop { ticket: running().0 })
+                on:click=move |_| {
+                    _ = stop
+                        .dispatch(calls::loads::Stop {
+                            ticket: running().0,
+                        });
+                }
             >
                 "Stop"
             </button>

@@ -66,7 +66,10 @@ pub fn Loader() -> impl IntoView {
         }
     };
     view! {
-        {awaited(loader, move |(saved, shared)| view! { <Screen saved shared saved_as loads saves /> })}
+        {awaited(
+            loader,
+            move |(saved, shared)| view! { <Screen saved shared saved_as loads saves /> },
+        )}
         {move || code.get().map(uploads)}
     }
     .into_any()
@@ -140,19 +143,28 @@ fn Screen(
         <div class="loader">
             <Header />
             <Outcome />
-            <Show when=move || shows_versions.get()><Versions /></Show>
+            <Show when=move || shows_versions.get()>
+                <Versions />
+            </Show>
             <div class="panes" hidden=shows_versions>
                 <Only role=Role::Uploader>
-                    <Show when=makes_tables fallback=Preview><tables::Preview /></Show>
+                    <Show when=makes_tables fallback=Preview>
+                        <tables::Preview />
+                    </Show>
                 </Only>
                 <Only role=Role::Editor>
-                    <Show when=makes_tables fallback=Settings><tables::Settings /></Show>
+                    <Show when=makes_tables fallback=Settings>
+                        <tables::Settings />
+                    </Show>
                 </Only>
-                {(!may(Role::Uploader)).then(|| view! {
-                    <div class="page described">
-                        <SettingList settings=editor.planned.read_untracked().describe() />
-                    </div>
-                })}
+                {(!may(Role::Uploader))
+                    .then(|| {
+                        view! {
+                            <div class="page described">
+                                <SettingList settings=editor.planned.read_untracked().describe() />
+                            </div>
+                        }
+                    })}
             </div>
         </div>
     }

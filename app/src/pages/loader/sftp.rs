@@ -33,7 +33,8 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
             .is_some_and(|own| own.1.iter().any(|own| own.name == name.read().trim()))
     };
     let submit = task(async move || {
-        password.set(save_sftp_user(code(), name.get(), keys.get()).await?);
+        let made = save_sftp_user(code(), name.get(), keys.get()).await?;
+        password.set(made.map(|own| (name.get(), own)));
         name.set(String::new());
         keys.set(String::new());
         changed.notify();
@@ -62,31 +63,88 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
         let seen = user
             .signed_in_at
             .map_or("Never signed in".into_any(), |at| {
-                view! { "Signed in " <Time at /> }.into_any()
+                view! {
+                    "Signed in "
+                    <Time at />
+                }
+                .into_any()
             });
-        view! { <tr><td><code>{user.name.clone()}</code></td><td>{ways}</td><td class="quiet">{seen}</td><td class="number"><RemoveButton what=user.name on_press=delete /></td></tr> }
+        view! {
+            <tr>
+                <td>
+                    <code>{user.name.clone()}</code>
+                </td>
+                <td>{ways}</td>
+                <td class="quiet">{seen}</td>
+                <td class="number">
+                    <RemoveButton what=user.name on_press=delete />
+                </td>
+            </tr>
+        }
     };
     let known = move || {
         let (site, users) = found.get()?.ok()?;
-        Some(
-            view! { {address(site)} <div class="table-frame"><table aria-label="SFTP users"><tbody>{users.into_iter().map(user).collect_view()}</tbody></table></div> },
-        )
+        let has_none = users.is_empty();
+        Some(view! {
+            {address(site)}
+            <div class="table-frame" hidden=has_none>
+                <table aria-label="SFTP users">
+                    <thead>
+                        <tr>
+                            <th>"User"</th>
+                            <th>"Signs in with"</th>
+                            <th colspan="2">"Last seen"</th>
+                        </tr>
+                    </thead>
+                    <tbody>{users.into_iter().map(user).collect_view()}</tbody>
+                </table>
+            </div>
+        })
     };
     view! {
         <Dialog title="Files by SFTP" on_close>
             <Alert message=Signal::derive(move || Some(found.get()?.err()?.to_string())) />
             {known}
-            {move || password.get().map(|text: String| view! { <Copyable label="Password" text /> <p class="hint">"Copy it now. It is not shown again."</p> })}
+            {move || {
+                password
+                    .get()
+                    .map(|(name, text): (String, String)| {
+                        view! {
+                            <Copyable label="Password" text />
+                            <p class="hint">
+                                {format!("This is for {name}. Copy it now: it is not shown again.")}
+                            </p>
+                        }
+                    })
+            }}
             <form on:submit=run>
                 <Text label="User" value=Bound::of(name) placeholder="payroll" />
                 <label class="field">
-                    <span>"Public keys, one on each line. With none, the user gets a password."</span>
-                    <textarea class="keys" spellcheck="false" placeholder="ssh-ed25519 AAAA…" prop:value=keys on:input:target=move |event| keys.set(event.target().value()) />
+                    <span>
+                        "Public keys, one on each line. With none, the user gets a password."
+                    </span>
+                    <textarea
+                        class="keys"
+                        spellcheck="false"
+                        placeholder="ssh-ed25519 AAAA…"
+                        prop:value=keys
+                        on:input:target=move |event| keys.set(event.target().value())
+                    />
                 </label>
                 <Alert message=failure />
                 <footer>
-                    <button type="button" on:click=move |_| on_close.run(())>"Close"</button>
-                    <button class="primary" disabled=is_busy>{move || if is_known() { "Replace the user's keys or password" } else { "Add the user" }}</button>
+                    <button type="button" on:click=move |_| on_close.run(())>
+                        "Close"
+                    </button>
+                    <button class="primary" disabled=is_busy>
+                        {move || {
+                            if is_known() {
+                                "Replace the user's keys or password"
+                            } else {
+                                "Add the user"
+                            }
+                        }}
+                    </button>
                 </footer>
             </form>
         </Dialog>
@@ -96,10 +154,18 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
 
 fn address(site: Option<SftpSite>) -> AnyView {
     let Some(SftpSite { port, fingerprint }) = site else {
-        return view! { <p class="banner">"The SFTP server is off. Start Sheetloom with --sftp and an address."</p> }.into_any();
+        return view! {
+            <p class="banner">
+                "The SFTP server is off. Start Sheetloom with --sftp and an address."
+            </p>
+        }
+        .into_any();
     };
     view! {
-        <Copyable label="Address" text=format!("sftp://{}:{port}", location().hostname().unwrap_or_default()) />
+        <Copyable
+            label="Address"
+            text=format!("sftp://{}:{port}", location().hostname().unwrap_or_default())
+        />
         <Copyable label="Host key" text=fingerprint />
     }
     .into_any()

@@ -45,7 +45,12 @@ pub fn Held() -> impl IntoView {
             let is_barred = is_own || !report.problems.is_empty();
             let cell = move |place: Place| {
                 let href = format!("/held/{number}?tab=file&cell={}", place.0);
-                view! { <a class="cell-link" href=href>{place.to_string()}</a> }.into_any()
+                view! {
+                    <a class="cell-link" href=href>
+                        {place.to_string()}
+                    </a>
+                }
+                .into_any()
             };
             let (tables, has_series) = (report.tables.clone(), report.tables.is_empty());
             let names = [vec![held.file_name.clone()], held.other_files.clone()]
@@ -69,7 +74,8 @@ pub fn Held() -> impl IntoView {
                         {opener("plain", "Discard", move |on_close| discard(number, on_close))}
                         <form on:submit=confirm>
                             <button class="primary" disabled=move || is_busy.get() || is_barred>
-                                {verb} " and load"
+                                {verb}
+                                " and load"
                             </button>
                         </form>
                     </header>
@@ -80,11 +86,27 @@ pub fn Held() -> impl IntoView {
                             {format!("Sent by {}, ", held.author)} <Time at=held.held_at /> "."
                             {is_own.then_some(" Someone else must approve it.")}
                         </p>
-                        {held.changes_loader.then(|| view! {
-                            <p><strong>"It also saves these settings of the loader:"</strong></p>
-                            <div class="held-settings"><Differences differences /></div>
-                        })}
-                        {notes(report.problems.iter().chain(&report.warnings))}
+                        {notes(
+                            report
+                                .problems
+                                .iter()
+                                .chain(&report.warnings)
+                                .chain(report.left_out.iter().filter(|_| !has_series)),
+                        )}
+                        {held
+                            .changes_loader
+                            .then(|| {
+                                view! {
+                                    <p>
+                                        <strong>
+                                            "It also saves these settings of the loader:"
+                                        </strong>
+                                    </p>
+                                    <div class="held-settings">
+                                        <Differences differences />
+                                    </div>
+                                }
+                            })}
                     </div>
                     <Tabs
                         label="Views of the load"

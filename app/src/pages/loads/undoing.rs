@@ -51,18 +51,28 @@ pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
     };
     let refusal = Signal::derive(move || Some(preview.last.get()?.err()?.to_string()));
     view! {
-        <div class="inset"><Alert message=refusal /> <Alert message=failure /></div>
+        <div class="inset">
+            <Alert message=refusal />
+            <Alert message=failure />
+        </div>
         <Show when=move || refusal.read().is_none()>
             <form class="banner warning inset" on:submit=run>
                 <p>{text}</p>
-                <a class="button plain" href=format!("/loads/{number}")>"Cancel"</a>
+                <a class="button plain" href=format!("/loads/{number}")>
+                    "Cancel"
+                </a>
                 <button class="primary" disabled=move || is_busy.get() || preview.is_stale.get()>
                     {format!("Undo load {number}")}
                 </button>
             </form>
             {match has_tables {
                 true => (move || found().map(|own| table_changes(own.0.tables))).into_any(),
-                false => view! { <Changes subject=Signal::derive(move || source().map(Subject::Undo)) /> }.into_any(),
+                false => {
+                    view! {
+                        <Changes subject=Signal::derive(move || source().map(Subject::Undo)) />
+                    }
+                        .into_any()
+                }
             }}
         </Show>
     }
@@ -84,8 +94,11 @@ pub fn Purge(number: i32, on_change: Callback<()>, on_close: Callback<()>) -> im
     });
     view! {
         <FormDialog
-            title=format!("Purge load {number}?") button="Purge it for good" danger=true
-            submit on_close
+            title=format!("Purge load {number}?")
+            button="Purge it for good"
+            danger=true
+            submit
+            on_close
         >
             <p>
                 "Its file, values, notes and samples go for good, from history too, and what it \

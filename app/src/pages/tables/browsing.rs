@@ -92,14 +92,25 @@ fn Browser(table: TableSummary) -> impl IntoView {
     let total =
         Signal::derive(move || found().map_or(0, |own| own.total.try_into().unwrap_or(usize::MAX)));
     let row = move |(origin, values): (Option<(i32, i32)>, _)| {
-        let origin = origin.map(|(load, line)| view! { <a href=format!("/loads/{load}")>{format!("Load {load}")}</a> {format!(", line {line}")} });
+        let origin = origin.map(|(load, line)| {
+            view! {
+                <a href=format!("/loads/{load}")>{format!("Load {load}")}</a>
+                {format!(", line {line}")}
+            }
+        });
         view! { <tr>{row_cells(&columns.read_value(), values)}<td class="quiet">{origin}</td></tr> }
     };
     let of_load = move || {
         let text = format!("Of load {} ×", query.read().load?);
-        Some(
-            view! { <a class="badge" title="Show the rows of all loads" href=address.with(&[("load", ""), ("page", "")])>{text}</a> },
-        )
+        Some(view! {
+            <a
+                class="badge"
+                title="Show the rows of all loads"
+                href=address.with(&[("load", ""), ("page", "")])
+            >
+                {text}
+            </a>
+        })
     };
     view! {
         <Title text=table.name.clone() />
@@ -113,25 +124,47 @@ fn Browser(table: TableSummary) -> impl IntoView {
                 <Search label="Search all columns" />
                 {take_away(move || (name.get_value(), vec![Source::Rows(query.get())]))}
             </header>
-            <div class="inset"><Alert message=Signal::derive(move || Some(rows.last.get()?.err()?.to_string())) /></div>
-            <div class="table-frame rows" tabindex="0" role="region" aria-label="Rows" aria-busy=move || rows.is_stale.get().to_string()>
+            <div class="inset">
+                <Alert message=Signal::derive(move || Some(rows.last.get()?.err()?.to_string())) />
+            </div>
+            <div
+                class="table-frame rows"
+                tabindex="0"
+                role="region"
+                aria-label="Rows"
+                aria-busy=move || rows.is_stale.get().to_string()
+            >
                 <table>
                     <thead>
                         <tr>
-                            {table.columns.iter().cloned().map(|own| heading(own, address)).collect_view()}
-                            <th>"From"</th>
+                            {table
+                                .columns
+                                .iter()
+                                .cloned()
+                                .map(|own| heading(own, address))
+                                .collect_view()} <th>"From"</th>
                         </tr>
                     </thead>
-                    <tbody>{move || found().map(|own| own.rows.into_iter().map(row).collect_view())}</tbody>
+                    <tbody>
+                        {move || found().map(|own| own.rows.into_iter().map(row).collect_view())}
+                    </tbody>
                 </table>
                 {move || match rows.last.read().as_ref() {
                     None => Some(view! { <p class="empty waiting">"Loading…"</p> }),
-                    Some(own) => own.as_ref().is_ok_and(|own| own.total == 0).then(|| view! { <p class="empty waiting">"No rows."</p> }),
+                    Some(own) => {
+                        own.as_ref()
+                            .is_ok_and(|own| own.total == 0)
+                            .then(|| view! { <p class="empty waiting">"No rows."</p> })
+                    }
                 }}
             </div>
             <div class="tools">
-                <span class="quiet" role="status">{move || found().map(|_| count(total.get(), "row"))}</span>
-                <span class="hint">"Filter with a text, or with > 5, <= 2026-01-31, = West, != West. A lone = finds empty cells."</span>
+                <span class="quiet" role="status">
+                    {move || found().map(|_| count(total.get(), "row"))}
+                </span>
+                <span class="hint">
+                    "Filter with a text, or with > 5, <= 2026-01-31, = West, != West. A lone = finds empty cells."
+                </span>
                 <Pager page total size=PAGE />
             </div>
         </div>
@@ -151,13 +184,21 @@ fn heading(column: StoredColumn, address: Address) -> impl IntoView {
     };
     view! {
         <th class=column_class(&column) aria-sort=move || state().0>
-            <a href=move || address.with(&[("sort", &state().1), ("page", "")]) data-noscroll="">{column.name.clone()}</a>
+            <a href=move || address.with(&[("sort", &state().1), ("page", "")]) data-noscroll="">
+                {column.name.clone()}
+            </a>
             <input
                 type="text"
                 aria-label=format!("Filter {}", column.name)
                 placeholder=column.kind.to_string()
                 value=untrack(|| address.get(&key.read_value()))
-                on:input:target=move |event| address.replace(address.with(&[(&key.read_value(), &event.target().value()), ("page", "")]))
+                on:input:target=move |event| {
+                    address
+                        .replace(
+                            address
+                                .with(&[(&key.read_value(), &event.target().value()), ("page", "")]),
+                        )
+                }
             />
         </th>
     }

@@ -1,8 +1,9 @@
 //! Turns each row of a file into a row of its table, or into several where the file is wide.
 
 use super::faults::{Fault, Faults};
-use super::grid::{Frame, Opened, Row};
-use crate::definition::OnBadCell;
+use super::framing::Frame;
+use super::grid::{Opened, Row};
+use crate::definition::{OnBadCell, TableColumn};
 use crate::sheet::Cell;
 use crate::tables::cells::{Reader, Unfit};
 use crate::tables::{Datum, Outcome, Rejected, Sink, Source, Stop, StoredColumn};
@@ -24,6 +25,8 @@ pub(super) struct Field {
     pub origin: Origin,
     pub is_key: bool,
     pub reader: Reader,
+    /// For a table loader, its column and the position of that.
+    pub saved: Option<(usize, TableColumn)>,
 }
 
 impl Field {
@@ -33,6 +36,7 @@ impl Field {
             origin,
             is_key: false,
             reader: Reader::default(),
+            saved: None,
         }
     }
 
@@ -103,9 +107,9 @@ impl Flat {
         let least = (0..headings.len())
             .rfind(|at| !unnamed.contains(at))
             .map_or(0, |last| last + 1);
-        let mut grid = opened.grid(source)?.within(*frame)?;
+        let mut data = opened.data(source, *frame)?;
         let (mut rows, mut spare, mut found) = (0, Vec::new(), Vec::new());
-        while let Some(row) = grid.next()? {
+        while let Some(row) = data.next()? {
             let is_ragged = is_ragged(row, least, headings.len())
                 || unnamed.iter().any(|at| row.is_filled(*at));
             for dated in &spread.0 {
@@ -125,6 +129,12 @@ impl Flat {
                         read => read,
                     };
                     faults.filled[at] += usize::from(!cell.is_empty());
+                    if let (Ok(Datum::Integer(_) | Datum::Decimal(_)), Cell::Text(text)) =
+                        (&read, cell)
+                        && text.starts_with(['0', '+'])
+                    {
+                        faults.check_code(row, field, text.trim());
+                    }
                     values.push(read.unwrap_or_else(|unfit| {
                         found.push(Fault {
                             field: at,
@@ -139,7 +149,10 @@ impl Flat {
                 if is_ragged || !found.is_empty() {
                     let ragged = is_ragged.then_some(least);
                     let reason;
-                    (reason, is_kept) = faults.take(row, fields, ragged, found.drain(..));
+                    (reason, is_kept) = faults.take(row, fields, ragged, &found);
+                    for fault in found.drain(..).filter(|_| faults.refuses) {
+                        values[fault.field] = Datum::Text(fault.text.into());
+                    }
                     sink.rejected(Rejected {
                         line: row.line(),
                         reason: &reason,
@@ -154,13 +167,16 @@ impl Flat {
                     }
                 }
                 rows += usize::from(is_kept);
-                if is_kept && !faults.refuses {
+                if faults.refuses {
+                    sink.unsaved(row.line(), &values);
+                } else if is_kept {
                     sink.row(0, row.line(), &values)?;
                 }
                 spare = recycled(values);
             }
         }
-        grid.rest().for_each(|row| faults.leave_out(row));
-        Ok(faults.finish(fields, rows))
+        let mut outcome = faults.finish(fields, rows);
+        outcome.notes.extend(data.finish().iter().cloned());
+        Ok(outcome)
     }
 }

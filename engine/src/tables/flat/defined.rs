@@ -2,9 +2,10 @@
 
 use super::converting::{Field, Flat, Origin, Spread};
 use super::dropped::Dropped;
-use super::grid::{Frame, Opened};
+use super::framing::Frame;
+use super::grid::{Opened, Row};
 use crate::definition::{Input, InputColumn, InputKind, OnBadCell, TableColumn, TableSettings};
-use crate::notes::{Note, NoteCode};
+use crate::notes::{Note, NoteCode, Notes};
 use crate::numbers::Decimal;
 use crate::read::{Dialect, ReadError};
 use crate::tables::cells::Reader;
@@ -76,6 +77,20 @@ fn moved(headings: &[String], fields: &[Field]) -> Option<Note> {
     Some(Note::new(NoteCode::ColumnsChanged, message))
 }
 
+/// A file that lacks its header would lose its first row in silence.
+fn unlike(header: &Row<'_>, names: &[String]) -> Option<Note> {
+    let texts = header.texts();
+    let is_named = texts
+        .iter()
+        .any(|own| names.contains(&sql_name(own, |_| false)));
+    let message = format!(
+        "Line {} is left out as the header, though it names none of the columns: {}.",
+        header.line(),
+        crate::names::quoted(&texts.join(", "))
+    );
+    (!is_named).then(|| Note::new(NoteCode::NoHeadings, message))
+}
+
 pub(in crate::tables) fn plan_input(
     job: &Job<'_>,
     (input, is_full): (&Input, bool),
@@ -90,10 +105,11 @@ pub(in crate::tables) fn plan_input(
     }
     let dialect =
         dialect(input).map_err(|own| Stop::refused(NoteCode::WrongSetting, own.message))?;
+    let (separator, start) = crate::read::separator(&head);
     let opened = Opened::Text {
         encoding,
         dialect,
-        start: crate::read::separator(&head).1,
+        start,
     };
     let reader = Reader {
         decimal: input.decimal_mark,
@@ -106,6 +122,7 @@ pub(in crate::tables) fn plan_input(
         name: fitted(&column.name),
         origin: Origin::Cell(at),
         is_key: column.is_key,
+        saved: None,
         reader: Reader {
             kind: column.column_type(),
             dates: Dates::new(input.date_locale, None, &column.date_format),
@@ -144,13 +161,24 @@ pub(in crate::tables) fn plan_input(
         } else {
             input.footer_rows_count.into()
         },
-        may_have_notes: false,
+        ..Frame::default()
     };
-    let notes = header()
-        .last()
-        .and_then(|own| moved(&own.texts(), &fields))
-        .into_iter()
-        .collect();
+    let is_unsplit = |own: &&Row<'_>| {
+        own.len() == 1 && headings.len() > 1 && own.cell(0).text().contains(char::from(separator))
+    };
+    if header().last().filter(is_unsplit).is_some() && separator != dialect.separator {
+        let [found, defined] =
+            [separator, dialect.separator].map(|own| format!("{:?}", char::from(own)));
+        let message = format!(
+            "The file has {found} between its cells, and its definition's delimiter is {defined}."
+        );
+        return Err(Stop::refused(NoteCode::RaggedRow, message));
+    }
+    let notes = Vec::from_iter(
+        header()
+            .last()
+            .and_then(|own| moved(&own.texts(), &fields).or_else(|| unlike(own, &headings))),
+    );
     drop(grid);
     let replaces = job.replaces((input, is_full), key.clone(), 0);
     let columns = fields.iter().map(Field::column).collect();
@@ -193,11 +221,12 @@ pub(in crate::tables) fn draft(source: &dyn Source, blank: Input) -> Result<Inpu
             true => ReadError::NotAWorkbook("a web page").into(),
             false => Stop::refused(
                 NoteCode::UnreadableFile,
-                "The sample is a workbook. A table loader reads those, and a source reads delimited text, JSON and XML.",
+                "The sample is a workbook. A table loader reads those, and a source reads \
+                 delimited text, JSON and XML.",
             ),
         });
     };
-    let found = file.proposal(source, &long)?;
+    let found = file.proposal(source, &long, &mut Notes::default())?;
     let mut typed = found.columns.iter().peekable();
 
     let column = |(at, heading): (usize, &String)| {

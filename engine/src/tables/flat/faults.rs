@@ -2,13 +2,14 @@
 
 use super::converting::{Field, Flat};
 use super::grid::Row;
+use super::inferring::is_code;
 use crate::address::{Place, narrow};
-use crate::definition::{Locale, OnBadCell};
+use crate::definition::{Locale, OnBadCell, TableColumn};
 use crate::names::quoted;
 use crate::notes::{Answer, Change, NoteCode, Notes};
 use crate::numbers::{Decimal, is_marker};
-use crate::tables::Outcome;
 use crate::tables::cells::Unfit;
+use crate::tables::{Kind, Outcome};
 use crate::wording::{count, grouped};
 
 /// A cell that does not fit its field.
@@ -60,10 +61,9 @@ impl Faults {
         row: &Row<'_>,
         fields: &[Field],
         ragged: Option<usize>,
-        faults: impl Iterator<Item = Fault>,
+        faults: &[Fault],
     ) -> (String, bool) {
         self.rejected += 1;
-        let faults: Vec<_> = faults.collect();
         // In a ragged row nobody can tell which cell to empty.
         let is_kept = match self.on_bad_cell {
             _ if faults.iter().any(|own| fields[own.field].is_key) => false,
@@ -78,13 +78,10 @@ impl Faults {
             (_, false) => Some("The row is skipped."),
         };
         self.refuses |= outcome.is_none();
-        let reasons: Vec<_> = match ragged {
-            Some(width) => vec![self.ragged(row, width, outcome)],
-            None => faults
-                .iter()
-                .map(|own| self.bad_cell(row, &fields[own.field], own, outcome))
-                .collect(),
-        };
+        let mut reasons = Vec::from_iter(ragged.map(|width| self.ragged(row, width, outcome)));
+        for fault in faults.iter().filter(|_| ragged.is_none() || is_kept) {
+            reasons.push(self.bad_cell(row, &fields[fault.field], fault, outcome));
+        }
         (reasons.join("; "), is_kept)
     }
 
@@ -180,19 +177,46 @@ impl Faults {
         format!("{}: {reason}", field.name)
     }
 
-    pub fn leave_out(&mut self, row: &Row<'_>) {
+    /// Asks before a code such as `0800` becomes a number, unless a file definition says so.
+    pub fn check_code(&mut self, row: &Row<'_>, field: &Field, text: &str) {
+        let Some((at, column)) = field
+            .saved
+            .as_ref()
+            .filter(|own| !own.1.padded && is_code(text))
+        else {
+            return;
+        };
         let message = || {
             format!(
-                "Rows under the data are not loaded, from line {} on.",
-                row.line()
+                "Line {} ({}): {} looks like a code, and would lose its first character as a \
+                 number.",
+                row.line(),
+                field.name,
+                quoted(text)
             )
         };
-        self.notes.add(
-            NoteCode::RowsAround,
-            "",
-            Place::new(self.sheet, row.number(), 0),
-            message,
-        );
+        let note = self
+            .notes
+            .add(NoteCode::ColumnsChanged, &field.name, Place::NONE, message);
+        if note.count == 1 {
+            let text = TableColumn {
+                kind: Kind::Text,
+                size: None,
+                scale: None,
+                ..column.clone()
+            };
+            let number = TableColumn {
+                padded: true,
+                ..column.clone()
+            };
+            let answer = |(label, column): (&str, _)| Answer {
+                label: label.to_owned(),
+                change: Change::TableColumn(*at, column),
+            };
+            note.answers = [("Make the column text", text), ("They are numbers", number)]
+                .map(answer)
+                .into();
+        }
     }
 
     pub fn finish(mut self, fields: &[Field], rows: usize) -> Outcome {

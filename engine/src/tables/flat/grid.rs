@@ -9,13 +9,12 @@ use crate::address::narrow;
 use crate::definition::InputFormat;
 use crate::names::quoted;
 use crate::notes::NoteCode;
-use crate::read::{self, Dialect, Format, MAX_FILE_SIZE, ReadError, Record, Records, Workbook};
+use crate::read::{
+    self, Dialect, Format, MAX_FILE_SIZE, MAX_ROW_SIZE, ReadError, Record, Records, Workbook,
+};
 use crate::sheet::{self, Cell, CellRef, Sheet, is_blank};
 use crate::tables::source::{self, Text};
 use crate::tables::{Source, Stop};
-
-/// The most lines of notes that are looked for under a table.
-const MOST_NOTES: usize = 30;
 
 /// A file, ready to be read any number of times.
 pub(super) enum Opened {
@@ -60,7 +59,8 @@ impl Opened {
     ) -> Result<Self, Stop> {
         if let format @ (InputFormat::Json | InputFormat::Xml) = source::format_of(source)? {
             let message = format!(
-                "The file is {}. Load it with a source, whose file definition says where its rows are.",
+                "The file is {}. Load it with a source, whose file definition says where its rows \
+                 are.",
                 format.title()
             );
             return Err(Stop::refused(NoteCode::UnreadableFile, message));
@@ -146,7 +146,8 @@ fn sheet_of(workbook: &Workbook, name: &str) -> Result<usize, Stop> {
 
 pub(super) enum Row<'a> {
     Text(Record),
-    Sheet(sheet::Row<'a>),
+    /// With the cells that are merged into it from above.
+    Sheet(sheet::Row<'a>, Vec<(usize, CellRef<'a>)>),
 }
 
 impl Row<'_> {
@@ -154,7 +155,7 @@ impl Row<'_> {
     pub fn number(&self) -> u32 {
         match self {
             Self::Text(record) => record.row,
-            Self::Sheet(row) => row.number,
+            Self::Sheet(row, _) => row.number,
         }
     }
 
@@ -162,7 +163,7 @@ impl Row<'_> {
     pub fn line(&self) -> u32 {
         match self {
             Self::Text(record) => record.line,
-            Self::Sheet(row) => row.number + 1,
+            Self::Sheet(row, _) => row.number + 1,
         }
     }
 
@@ -172,7 +173,10 @@ impl Row<'_> {
                 None | Some("") => Cell::Empty,
                 Some(text) => Cell::Text(text),
             },
-            Self::Sheet(row) => row.cell(narrow(at)),
+            Self::Sheet(row, merged) => merged
+                .iter()
+                .find(|own| own.0 == at)
+                .map_or_else(|| row.cell(narrow(at)), |own| own.1),
         }
     }
 
@@ -180,7 +184,7 @@ impl Row<'_> {
     pub fn len(&self) -> usize {
         match self {
             Self::Text(record) => record.len(),
-            Self::Sheet(row) => row.cells().next_back().map_or(0, |own| own.0 as usize + 1),
+            Self::Sheet(row, _) => row.cells().next_back().map_or(0, |own| own.0 as usize + 1),
         }
     }
 
@@ -207,25 +211,12 @@ enum Rows<'a> {
     Sheet(Box<dyn Iterator<Item = sheet::Row<'a>> + 'a>),
 }
 
-/// Where the rows of data stand in a file.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
-    /// The filled rows above them.
-    pub above: usize,
-    /// The filled rows under them.
-    pub below: usize,
-    /// Whether notes may follow them, each alone in its row, after a blank one.
-    pub may_have_notes: bool,
-}
-
 /// Gives only the rows that have something in them.
 pub(super) struct Grid<'a> {
     rows: Rows<'a>,
     ahead: VecDeque<Row<'a>>,
     /// Records to read into again.
     spare: Vec<Record>,
-    current: Option<Row<'a>>,
-    frame: Frame,
 }
 
 impl<'a> Grid<'a> {
@@ -234,8 +225,6 @@ impl<'a> Grid<'a> {
             rows,
             ahead: VecDeque::new(),
             spare: Vec::new(),
-            current: None,
-            frame: Frame::default(),
         }
     }
 
@@ -247,7 +236,7 @@ impl<'a> Grid<'a> {
     pub fn peek(&mut self, count: usize) -> Result<&VecDeque<Row<'a>>, Stop> {
         while self.ahead.len() < count {
             let row = match &mut self.rows {
-                Rows::Sheet(rows) => rows.next().map(Row::Sheet),
+                Rows::Sheet(rows) => rows.next().map(|own| Row::Sheet(own, Vec::new())),
                 Rows::Text(records) => {
                     let mut record = self.spare.pop().unwrap_or_default();
                     records.read(&mut record)?.then_some(Row::Text(record))
@@ -262,40 +251,27 @@ impl<'a> Grid<'a> {
         Ok(&self.ahead)
     }
 
-    /// Passes the rows above the data. From then on, it ends where the data does.
-    pub fn within(mut self, frame: Frame) -> Result<Self, Stop> {
-        for _ in 0..frame.above {
-            self.next()?;
+    /// The first rows: this many, unless they would fill the memory.
+    pub fn top(&mut self, count: usize) -> Result<&VecDeque<Row<'a>>, Stop> {
+        let mut size = 0;
+        for at in 0..count {
+            match self.peek(at + 1)?.get(at) {
+                Some(Row::Text(record)) if size < MAX_ROW_SIZE => size += record.size(),
+                Some(Row::Sheet(..)) => {}
+                _ => break,
+            }
         }
-        self.frame = frame;
-        Ok(self)
+        Ok(&self.ahead)
     }
 
-    pub fn next(&mut self) -> Result<Option<&Row<'a>>, Stop> {
-        let below = self.frame.below;
-        if self.peek(below + 1)?.len() <= below || self.has_only_notes()? {
-            return Ok(None);
-        }
-        if let Some(Row::Text(record)) =
-            std::mem::replace(&mut self.current, self.ahead.pop_front())
-        {
+    pub fn pop(&mut self) -> Option<Row<'a>> {
+        self.ahead.pop_front()
+    }
+
+    /// Keeps a row's memory for one to come.
+    pub fn reuse(&mut self, row: Option<Row<'a>>) {
+        if let Some(Row::Text(record)) = row {
             self.spare.push(record);
         }
-        Ok(self.current.as_ref())
-    }
-
-    fn has_only_notes(&mut self) -> Result<bool, Stop> {
-        let follows_gap = |last: &Row<'_>| self.ahead[0].number() > last.number() + 1;
-        if !self.frame.may_have_notes || !self.current.as_ref().is_some_and(follows_gap) {
-            return Ok(false);
-        }
-        let is_note = |row: &Row<'_>| row.filled().count() == 1 && row.cell(0).text().contains(' ');
-        let rest = self.peek(MOST_NOTES + 1)?;
-        Ok(rest.len() <= MOST_NOTES && rest.iter().all(is_note))
-    }
-
-    /// The rows under the data, once that has ended.
-    pub fn rest(&self) -> impl Iterator<Item = &Row<'a>> {
-        self.ahead.iter()
     }
 }

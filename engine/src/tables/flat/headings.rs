@@ -20,6 +20,8 @@ pub(super) struct Headings {
     /// How many filled rows stand above the data, and the rows of those that are titles.
     pub above: usize,
     pub titles: Vec<u32>,
+    /// The file's first row, where that is taken for a title and may as well be the headings.
+    pub rival: Option<u32>,
 }
 
 fn extent(row: &Row<'_>) -> usize {
@@ -69,13 +71,21 @@ fn likely_row(rows: &VecDeque<Row<'_>>) -> usize {
         .unwrap_or_default()
 }
 
+/// Whether words stand right above a row that has digits, over half of its columns.
+fn is_rival(first: &Row<'_>, next: &Row<'_>) -> bool {
+    let has_digit = |row: &Row<'_>| row.texts().iter().any(|own| own.contains(char::is_numeric));
+    let filled = first.filled().count();
+    let is_wide = filled > 1 && filled == extent(first) && filled * 2 >= extent(next);
+    is_wide && first.number() + 1 == next.number() && !has_digit(first) && has_digit(next)
+}
+
 /// How many of a table loader's headings a workbook has, if it has most of them.
 pub fn headings_found(workbook: &Workbook, settings: &TableSettings) -> Option<usize> {
     let keys = saved_keys(settings);
     let sheet = workbook
         .sheet(workbook.find(&settings.sheet).unwrap_or_default())
         .ok()?;
-    let found = known_row(Grid::of(sheet).peek(REACH).ok()?, &keys)?.1;
+    let found = known_row(Grid::of(sheet).top(REACH).ok()?, &keys)?.1;
     (found * 4 >= keys.len() * 3).then_some(found)
 }
 
@@ -86,7 +96,7 @@ impl Headings {
         settings: &TableSettings,
     ) -> Result<Self, Stop> {
         let reach = REACH.max(settings.heading_row.unwrap_or_default().min(10_000) as usize);
-        let rows = grid.peek(reach)?;
+        let rows = grid.top(reach)?;
         let width = rows.iter().map(extent).max().ok_or(ReadError::Empty)?;
         let at = match settings.heading_row {
             Some(0) => {
@@ -96,6 +106,7 @@ impl Headings {
                     row: None,
                     above: 0,
                     titles: Vec::new(),
+                    rival: None,
                 });
             }
             Some(row) => rows
@@ -111,6 +122,7 @@ impl Headings {
             row: Some(rows[at].number()),
             above: at + 1,
             titles: rows.range(..at).map(Row::number).collect(),
+            rival: (at == 1 && is_rival(&rows[0], &rows[1])).then(|| rows[0].number()),
         };
         if let Opened::Book(workbook, sheet) = opened {
             found
@@ -166,6 +178,7 @@ impl Headings {
             *heading = tidy(&texts.join(" "));
         }
         self.titles.retain(|own| *own < levels.start);
+        self.rival = self.rival.filter(|own| *own < levels.start);
         self.above = rows
             .iter()
             .take_while(|own| own.number() < levels.end)

@@ -11,6 +11,9 @@ const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 /// A longer run of digits is an id, which a spreadsheet would round.
 const MOST_DIGITS: usize = 15;
 
+/// So few texts among numbers are worth a word.
+const MOST_STRAYS: usize = 3;
+
 /// Whether digits are a code, which would lose something as a number.
 pub(in crate::tables) fn is_code(text: &str) -> bool {
     let digits = text.trim_start_matches(['+', '-']);
@@ -39,6 +42,8 @@ pub(super) struct Evidence {
     marks_differ: bool,
     has_comma: bool,
     has_whole: bool,
+    /// Whether any ends in another digit than 0.
+    has_units: bool,
     /// A reader for each order that has read every cell.
     orders: [Option<Dates>; 3],
     has_clock: bool,
@@ -47,6 +52,10 @@ pub(super) struct Evidence {
     has_financial: bool,
     /// Whether it is text just because digits look like a code.
     has_code: bool,
+    /// The cells that are no numbers: how many, and the first with its line.
+    strays: (usize, Option<(u32, String)>),
+    /// The numbers after the first of those, and before it.
+    others: usize,
 }
 
 impl Default for Evidence {
@@ -61,11 +70,14 @@ impl Default for Evidence {
             marks_differ: false,
             has_comma: false,
             has_whole: false,
+            has_units: false,
             orders: ORDERS.map(|own| Some(Dates::new(Some(own), None, &[]))),
             has_clock: false,
             offsets: [false; 2],
             has_financial: false,
             has_code: false,
+            strays: (0, None),
+            others: 0,
         }
     }
 }
@@ -112,6 +124,35 @@ impl Evidence {
         }
     }
 
+    /// Follows [`Self::take`].
+    pub fn note_stray(&mut self, cell: CellRef<'_>, line: u32) {
+        if self.numbers != [None; 2] || self.strays.0 > MOST_STRAYS || cell.is_empty() {
+            return;
+        }
+        let text = cell.text();
+        match crate::numbers::is_plain(&text) {
+            true if is_code(&text) => self.strays.0 = usize::MAX,
+            true => self.others += 1,
+            false => {
+                self.strays.0 += 1;
+                if self.strays.1.is_none() {
+                    (self.strays.1, self.others) = (
+                        Some((line, text.into_owned())),
+                        self.telling.saturating_sub(1),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The first of the few cells that keep it from being numbers.
+    pub fn stray(&self) -> Option<&(u32, String)> {
+        self.strays
+            .1
+            .as_ref()
+            .filter(|_| self.strays.0 <= MOST_STRAYS && self.others > self.strays.0)
+    }
+
     fn take_number(&mut self, cell: CellRef<'_>) -> bool {
         let text = cell.text();
         self.has_code = crate::numbers::is_plain(&text) && is_code(&text);
@@ -134,6 +175,7 @@ impl Evidence {
         self.marks_differ |= readings[0] != readings[1];
         self.has_comma |= text.contains(',');
         self.has_whole |= readings[0] == readings[1];
+        self.has_units |= !text.ends_with('0');
         self.has_bare |= sign.is_none() && number != "0";
         let has_two_signs = sign.is_some() && self.sign.is_some() && *sign != self.sign;
         self.sign = self.sign.or(*sign);
@@ -154,7 +196,7 @@ impl Evidence {
                 .map_or(Err(Unfit::Wrong), |own| own.read(cell));
             let is_named = |text: &str| text.to_uppercase().contains("FY");
             match read {
-                Ok(stamp) if !stamp.is_period || stamp.is_financial && is_named(&cell.text()) => {
+                Ok(stamp) if !stamp.is_period() || stamp.is_financial && is_named(&cell.text()) => {
                     self.has_clock |= stamp.has_clock;
                     self.has_financial |= stamp.is_financial;
                     self.offsets[usize::from(stamp.offset.is_some())] = true;
@@ -206,7 +248,8 @@ impl Evidence {
     }
 
     /// Whether a saved kind still reads its cells, which by themselves are of the kind `found`.
-    pub fn fits(&self, saved: Kind, found: Kind) -> bool {
+    pub fn fits(&self, column: &TableColumn, found: Kind) -> bool {
+        let saved = column.kind;
         let is_time = |own| matches!(own, Kind::Date | Kind::Timestamp | Kind::Instant);
         match saved {
             _ if self.telling == 0 || saved.with(found) == saved => true,
@@ -214,7 +257,7 @@ impl Evidence {
             // `20240131` and `Y`. Any that does not fit is a bad cell.
             Kind::Boolean => true,
             _ if is_time(saved) => !is_time(found) || saved != Kind::Date,
-            _ => found == Kind::Text && self.has_code,
+            _ => found == Kind::Text && self.has_code && column.padded,
         }
     }
 }
@@ -230,7 +273,8 @@ pub(super) fn decimal_mark(columns: &[Evidence], points_are_usual: bool) -> Opti
         .filter(|own| shown(own) > 0)
         .max_by_key(shown);
     // `1.085` among its like is a rate, but beside `870` it may be over a thousand.
-    let is_open = numbers().any(|own| own.marks_differ && (own.has_comma || own.has_whole));
+    let is_open =
+        numbers().any(|own| own.marks_differ && (own.has_comma || own.has_whole || !own.has_units));
     best.or((points_are_usual && !is_open).then_some(Decimal::Point))
 }
 

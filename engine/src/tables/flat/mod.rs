@@ -1,12 +1,16 @@
 //! Files of rows and columns: delimited text and workbooks.
 
+mod comparing;
 mod converting;
 mod defined;
 mod dropped;
 mod faults;
+mod framing;
 mod grid;
 mod headings;
 mod inferring;
+mod proposing;
+mod wide;
 
 pub(super) use self::converting::Flat;
 pub(super) use self::defined::{dialect, draft, plan_input};

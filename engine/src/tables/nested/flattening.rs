@@ -9,8 +9,10 @@ use crate::names::quoted;
 use crate::notes::NoteCode;
 use crate::tables::Stop;
 
-/// How many rows may wait for a value that an element around them has not shown yet.
+/// How many rows may wait for a value that an element around them has not shown yet. A long one
+/// counts as several.
 const MOST_WAITING: usize = 5000;
+const USUAL_ROW_SIZE: usize = 4096;
 
 #[derive(Clone)]
 pub(super) struct Value {
@@ -68,6 +70,7 @@ struct Frame {
     /// Whether its offers are those of an earlier pass, and so all that will come.
     is_known: bool,
     waiting: Vec<Row>,
+    weight: usize,
     /// Whether too many rows waited for it, so that its offers must be kept for the next pass.
     has_overflowed: bool,
 }
@@ -98,7 +101,9 @@ pub(super) struct Flattener<'a, Emit> {
 
 impl<'a, Emit: FnMut(&Row) -> Result<(), Stop>> Flattener<'a, Emit> {
     pub fn new(shape: &'a Shape, paths: &'a mut Paths, late: &'a mut Late, emit: Emit) -> Self {
+        // Nothing closes the top, so no row may wait for it.
         let top = Frame {
+            is_known: true,
             node: TOP,
             ..Frame::default()
         };
@@ -136,7 +141,10 @@ impl<'a, Emit: FnMut(&Row) -> Result<(), Stop>> Flattener<'a, Emit> {
             table.is_recursive && table.path.last().is_some_and(|last| last == name)
         };
         match table.filter(recurs) {
-            Some(table) => Ok(self.paths.slots[table][0]),
+            Some(table) => {
+                self.paths.nodes[frame.node].leads_on = true;
+                Ok(self.paths.slots[table][0])
+            }
             None => self.paths.child(self.shape, frame.node, name, at),
         }
     }
@@ -232,8 +240,23 @@ impl<'a, Emit: FnMut(&Row) -> Result<(), Stop>> Flattener<'a, Emit> {
         let Some(anchor) = row.waits.iter().map(|own| own.1).max() else {
             return (self.emit)(&row);
         };
-        self.frames[anchor].waiting.push(row);
-        if self.frames[anchor].waiting.len() >= MOST_WAITING {
+        let size = |slot: &Slot| {
+            size_of::<Slot>()
+                + if let Slot::Filled(own) = slot {
+                    own.text.len()
+                } else {
+                    0
+                }
+        };
+        let frame = &mut self.frames[anchor];
+        let before = if frame.waiting.is_empty() {
+            0
+        } else {
+            frame.weight
+        };
+        frame.weight = before + 1 + row.slots.iter().map(size).sum::<usize>() / USUAL_ROW_SIZE;
+        frame.waiting.push(row);
+        if frame.weight >= MOST_WAITING {
             self.frames[..=anchor]
                 .iter_mut()
                 .for_each(|own| own.has_overflowed = true);
@@ -261,7 +284,8 @@ fn repeated(name: &str, at: Position) -> Stop {
     at.refusal(
         NoteCode::BadCell,
         format!(
-            "the path of the column {name} has a second value here. Define what repeats as a table."
+            "the path of the column {name} has a second value here. Define what repeats as a \
+             table."
         ),
     )
 }
@@ -363,7 +387,8 @@ impl<Emit: FnMut(&Row) -> Result<(), Stop>> Events for Flattener<'_, Emit> {
 impl<Emit: FnMut(&Row) -> Result<(), Stop>> Flattener<'_, Emit> {
     fn twice(&self, at: Position) -> Stop {
         let message = format!(
-            "{} is there twice in one row, so it cannot be a column. Define it as a table, or add it to ignorePaths.",
+            "{} is there twice in one row, so it cannot be a column. Define it as a table, or add \
+             it to ignorePaths.",
             quoted(&self.path())
         );
         at.refusal(NoteCode::BadCell, message)

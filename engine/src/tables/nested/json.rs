@@ -24,7 +24,8 @@ fn cause(kind: &SyntaxErrorKind) -> &'static str {
     match kind {
         IncompleteDocument => "the JSON is cut off: its end is missing.",
         TrailingData => {
-            "more follows the end of the JSON. For an object on each line, set multiJsonObjectFileFormat to true."
+            "more follows the end of the JSON. For an object on each line, set \
+             multiJsonObjectFileFormat to true."
         }
         MissingComma => "the JSON lacks a comma.",
         MissingColon => "the JSON lacks a colon.",

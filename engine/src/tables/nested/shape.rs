@@ -201,7 +201,7 @@ impl Shape {
             quoted(&own.path)
         );
         ensure(
-            is_relative && ups < row.len() && !down.iter().any(|own| own == ".."),
+            is_relative && ups <= row.len() && !down.iter().any(|own| own == ".."),
             "path",
             &own.path,
             message,

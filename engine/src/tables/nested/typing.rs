@@ -238,13 +238,21 @@ impl Survey {
             .filter(|own| own.1.is_empty())
             .map(|own| own.2.clone())
             .collect();
+        let paths: Vec<_> = wanted.iter().map(|own| own.1.clone()).collect();
         for (origin, path, name, kind) in wanted {
             let is_free = |own: &(StoredColumn, Origin)| matches!(own.1, Origin::Nowhere);
             let is_same = |own: &StoredColumn| {
                 if path.is_empty() {
                     own.name == name
                 } else {
-                    own.path == path && !given.contains(&own.name)
+                    // A key that has changed its case, or has become an attribute, keeps its
+                    // column.
+                    let is_heir = || {
+                        own.name == name
+                            && !paths.contains(&own.path)
+                            && stored.iter().all(|old| old.path != path)
+                    };
+                    (own.path == path || is_heir()) && !given.contains(&own.name)
                 }
             };
             if let Some((known, place)) = columns

@@ -1,5 +1,7 @@
 //! XML as events, by local names. No entity is read but the five of XML itself.
 
+use std::ops::Range;
+
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -81,11 +83,58 @@ fn referred(reference: &BytesRef<'_>, at: Position) -> Result<String, Stop> {
         .ok_or_else(|| at.refusal(NoteCode::UnreadableFile, message()))
 }
 
+/// The texts of the open elements, one after another. A child's counts for its parent too where
+/// it stands within the parent's own, as in `A <b>big</b> man`.
+#[derive(Default)]
+struct Texts {
+    all: String,
+    /// For each element, from its start to the end of its own last text that is not blank.
+    spans: Vec<Range<usize>>,
+}
+
+impl Texts {
+    /// The most of children's texts that is kept in case their parent's goes on.
+    const MOST_WITHIN: usize = 1 << 16;
+
+    fn open(&mut self) {
+        // The space between two children is no text.
+        if let Some(own) = self.spans.last()
+            && (own.is_empty() || self.all.len() - own.end > Self::MOST_WITHIN)
+        {
+            self.all.truncate(own.end);
+        }
+        self.spans.push(self.all.len()..self.all.len());
+    }
+
+    fn add(&mut self, text: &str) {
+        self.all += text;
+        if let Some(own) = self
+            .spans
+            .last_mut()
+            .filter(|_| !text.trim_ascii().is_empty())
+        {
+            own.end = self.all.len();
+        }
+    }
+
+    fn innermost(&self) -> &str {
+        self.spans
+            .last()
+            .map_or("", |own| self.all[own.clone()].trim_ascii())
+    }
+
+    fn close(&mut self) {
+        let own = self.spans.pop().unwrap_or_default();
+        if self.spans.last().is_none_or(Range::is_empty) {
+            self.all.truncate(own.start);
+        }
+    }
+}
+
 pub(super) fn read(text: Text<'_>, events: &mut impl Events) -> Result<(), Stop> {
     let mut xml = Reader::from_reader(Meter::new(text));
     xml.config_mut().expand_empty_elements = true;
-    // The texts of the open elements, one after another, and where each starts.
-    let (mut buffer, mut texts, mut starts, mut roots) = (Vec::new(), String::new(), Vec::new(), 0);
+    let (mut buffer, mut texts, mut roots) = (Vec::new(), Texts::default(), 0);
     loop {
         xml.get_mut().start_token();
         let at = xml.get_ref().at;
@@ -95,38 +144,32 @@ pub(super) fn read(text: Text<'_>, events: &mut impl Events) -> Result<(), Stop>
             .map_err(|own| failure(at, own))?
         {
             Event::Start(element) => {
-                roots += usize::from(starts.is_empty());
+                roots += usize::from(texts.spans.is_empty());
                 if roots > 1 {
                     return Err(broken(at, "a second element follows the root"));
                 }
-                // The space between two children is no text.
-                let start = starts.last().copied().unwrap_or_default();
-                if texts[start..].trim_ascii().is_empty() {
-                    texts.truncate(start);
-                }
-                starts.push(texts.len());
+                texts.open();
                 open(&element, at, events)?;
             }
             Event::End(_) => {
-                let start = starts.pop().unwrap_or_default();
-                let text = texts[start..].trim_ascii();
+                let text = texts.innermost();
                 if !text.is_empty() {
                     events.value(text, Marked::Nothing)?;
                 }
-                texts.truncate(start);
+                texts.close();
                 events.close()?;
             }
-            Event::Text(text) if starts.is_empty() && !text.trim_ascii().is_empty() => {
+            Event::Text(text) if texts.spans.is_empty() && !text.trim_ascii().is_empty() => {
                 return Err(broken(at, "there is text outside the root element"));
             }
-            Event::Text(text) => texts += &text.xml10_content(),
-            Event::CData(text) => texts += &text.xml10_content(),
-            Event::GeneralRef(reference) => texts += &referred(&reference, at)?,
-            Event::Eof if starts.is_empty() => return Ok(()),
+            Event::Text(text) => texts.add(&text.xml10_content()),
+            Event::CData(text) => texts.add(&text.xml10_content()),
+            Event::GeneralRef(reference) => texts.add(&referred(&reference, at)?),
+            Event::Eof if texts.spans.is_empty() => return Ok(()),
             Event::Eof => return Err(broken(at, "it is cut off, with elements still open")),
             _ => {}
         }
-        if texts.len() > MAX_ROW_SIZE {
+        if texts.all.len() > MAX_ROW_SIZE {
             return Err(ReadError::RowTooLong(at.0).into());
         }
     }

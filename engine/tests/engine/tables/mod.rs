@@ -23,7 +23,9 @@ impl Sink for Made {
     fn row(&mut self, table: usize, _: u32, values: &[Datum<'_>]) -> std::io::Result<()> {
         let columns = self.targets[table].columns.iter().zip(values);
         let own = columns.filter(|own| own.0.name != "load_id");
-        let texts: Vec<_> = own.map(|own| own.1.text().unwrap_or("-".to_owned())).collect();
+        let texts: Vec<_> = own
+            .map(|own| own.1.text().unwrap_or("-".to_owned()))
+            .collect();
         self.tables[table].push(texts.join("|"));
         Ok(())
     }
@@ -31,13 +33,20 @@ impl Sink for Made {
 
 /// What a loader, or a file definition, makes of a file.
 pub fn make(yaml: &str, file_name: &str, content: impl AsRef<[u8]>) -> Made {
-    made_by(&Definition::from_yaml(yaml.as_bytes()).unwrap(), file_name, content.as_ref())
+    made_by(
+        &Definition::from_yaml(yaml.as_bytes()).unwrap(),
+        file_name,
+        content.as_ref(),
+    )
 }
 
 pub fn made_by(definition: &Definition, file_name: &str, source: &[u8]) -> Made {
     let mut made = Made::default();
     let run = |made: &mut Made| {
-        let mut plan = FilePlan::new(&Job { is_preview: true, ..Job::alone(&source, file_name, definition) })?;
+        let mut plan = FilePlan::new(&Job {
+            is_preview: true,
+            ..Job::alone(&source, file_name, definition)
+        })?;
         (made.targets, made.tables) = (plan.targets.clone(), vec![Vec::new(); plan.targets.len()]);
         made.report.note(plan.notes.clone());
         plan.run(&source, made)
@@ -52,7 +61,11 @@ pub fn made_by(definition: &Definition, file_name: &str, source: &[u8]) -> Made 
 
 /// What a table loader with these settings, written on one line, makes of a file.
 pub fn drop(settings: &str, content: impl AsRef<[u8]>) -> Made {
-    make(&format!("code: T\ntable: {{name: t, {settings}}}"), "t.csv", content)
+    make(
+        &format!("code: T\ntable: {{name: t, {settings}}}"),
+        "t.csv",
+        content,
+    )
 }
 
 impl Made {
@@ -69,8 +82,13 @@ impl Made {
 
     /// As in `id:Text amount:Decimal`.
     pub fn columns_of(&self, table: usize) -> String {
-        let own = self.targets[table].columns.iter().filter(|own| own.name != "load_id");
-        own.map(|own| format!("{}:{:?}", own.name, own.kind.kind)).collect::<Vec<_>>().join(" ")
+        let own = self.targets[table]
+            .columns
+            .iter()
+            .filter(|own| own.name != "load_id");
+        own.map(|own| format!("{}:{:?}", own.name, own.kind.kind))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn columns(&self) -> String {
@@ -87,6 +105,9 @@ impl Made {
     }
 
     pub fn checks(&self) -> Vec<&str> {
-        self.report.checks().map(|own| own.message.as_str()).collect()
+        self.report
+            .checks()
+            .map(|own| own.message.as_str())
+            .collect()
     }
 }

@@ -25,7 +25,8 @@ pub fn stock(settings: &str) -> Definition {
 
 /// An unattended request for files, each as its name and content.
 pub fn batch(definition: &Definition, files: &[(&str, &str)]) -> LoadRequest {
-    let sent = |own: &(&str, &str)| Sent::new(File::Content(own.1.to_owned().into()), own.0.to_owned());
+    let sent =
+        |own: &(&str, &str)| Sent::new(File::Content(own.1.to_owned().into()), own.0.to_owned());
     let first = sent(&files[0]);
     let mut request = LoadRequest::new(first.file, first.name, definition.clone(), Basis::Any);
     request.batch.others = files[1..].iter().map(sent).collect();
@@ -45,17 +46,36 @@ pub fn checks(report: &Report) -> Vec<NoteCode> {
 impl Fixture {
     /// Loads as the page does, and checks that the preview said just what the load then did.
     pub async fn put(&self, request: LoadRequest) -> Report {
-        let preview = self.service.preview_tables(&actor(), &request).await.unwrap();
-        let report = self.send(&LoadRequest { consent: Consent::Seen(preview.digest), ..request }).await.unwrap();
+        let preview = self
+            .service
+            .preview_tables(&actor(), &request)
+            .await
+            .unwrap();
+        let report = self
+            .send(&LoadRequest {
+                consent: Consent::Seen(preview.digest),
+                ..request
+            })
+            .await
+            .unwrap();
         assert_eq!(report.problems, []);
-        let unnumbered = report.tables.iter().map(|own| engine::tables::TableChange { load: None, ..own.clone() });
+        let unnumbered = report.tables.iter().map(|own| engine::tables::TableChange {
+            load: None,
+            ..own.clone()
+        });
         assert_eq!(unnumbered.collect::<Vec<_>>(), preview.report.tables);
         report
     }
 
     /// A table's columns with their types, and then all its rows.
     pub async fn dump(&self, table: &str) -> Vec<String> {
-        let columns = format!("SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = '{table}'::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum");
-        self.rows(&format!("{columns}; SELECT own::text FROM {table} AS own ORDER BY 1")).await
+        let columns = format!(
+            "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = \
+             '{table}'::regclass AND attnum > 0 AND attname !~ '^[_.]' ORDER BY attnum"
+        );
+        self.rows(&format!(
+            "{columns}; SELECT to_jsonb(own)::text FROM {table} AS own ORDER BY 1"
+        ))
+        .await
     }
 }

@@ -19,8 +19,8 @@ pub fn Problems() -> impl IntoView {
     let problems = Memo::new(move |_| match editor.readings.get() {
         Err(unfit) if editor.definition.read().layout.regions.is_empty() => {
             let message = "No table of dates and values was found. To point at one, click the \
-                           number of its heading row, then the letter of each date column. A file without dates can be \
-                           loaded as a table.";
+                           number of its heading row, then the letter of each date column. A file \
+                           without dates can be loaded as a table.";
             let is_unread = unfit.code != engine::notes::NoteCode::NoLayout;
             vec![if is_unread {
                 *unfit
@@ -55,7 +55,10 @@ pub fn Notes() -> impl IntoView {
                 .into_iter()
                 .map(|own| note(editor, own))
                 .collect_view();
-            view! { <h3>{title}</h3> <ul class="notes">{notes}</ul> }
+            view! {
+                <h3>{title}</h3>
+                <ul class="notes">{notes}</ul>
+            }
         })
     };
     let is_clean = move || report.read().iter().all(|own| own.1.is_empty());
@@ -86,7 +89,12 @@ pub fn note(editor: Editor, note: Note) -> impl IntoView {
             .collect_view()
     };
     let more = (!rest.is_empty()).then(|| {
-        view! { <details><summary>"More cells"</summary>{links(rest)}</details> }
+        view! {
+            <details>
+                <summary>"More cells"</summary>
+                {links(rest)}
+            </details>
+        }
     });
     let answer = move |answer: Answer| {
         let take = move |_| {
@@ -107,14 +115,14 @@ pub fn note(editor: Editor, note: Note) -> impl IntoView {
     };
     view! {
         <li class=class>
-            {icon.view()}
-            <div>
+            {icon.view()} <div>
                 <p>{note.message}</p>
                 <div class="places">
-                    {note.sheet.map(|name| view! { <span>{name}</span> })}
-                    {links(places)}
-                    {times.map(|text| view! { <span class="badge">{text}</span> })}
-                    {more}
+                    {note
+                        .sheet
+                        .filter(|_| !editor.makes_tables.get_untracked())
+                        .map(|name| view! { <span>{name}</span> })} {links(places)}
+                    {times.map(|text| view! { <span class="badge">{text}</span> })} {more}
                 </div>
                 <div class="answers">{answers}</div>
             </div>

@@ -28,30 +28,42 @@ pub fn Columns(table: Bound<TableSettings>) -> impl IntoView {
                 {move || view! { <Check label=title.get() value=is_loaded /> }}
                 <Text label=label("Name") value=part!(column.name) />
                 {choice(label("Type"), part!(column.kind), Kind::ALL)}
-                <Show when=move || has_keys.get()><Check label="Key" value=part!(column.key) /></Show>
+                <Show when=move || has_keys.get()>
+                    <Check label="Key" value=part!(column.key) />
+                </Show>
             </div>
         }
     };
     let limits = move |_, column: Bound<TableColumn>| {
         let about = column.watch(|own| (own.name.clone(), own.kind, own.skip));
         let size = move |label: String| view! { <Text label value=whole_number(part!(column.size)) placeholder="Any" /> };
-        move || {
-            match about.get() {
-            (name, Kind::Text, false) => Some(size(format!("Most characters in {name}")).into_any()),
+        move || match about.get() {
+            (name, Kind::Text, false) => {
+                Some(size(format!("Most characters in {name}")).into_any())
+            }
             (name, Kind::Decimal, false) => Some(
                 view! {
                     <div class="pair">
                         {size(format!("Most digits in {name}"))}
-                        <Text label=format!("Decimal places in {name}") value=whole_number(part!(column.scale)) placeholder="Any" />
+                        <Text
+                            label=format!("Decimal places in {name}")
+                            value=whole_number(part!(column.scale))
+                            placeholder="Any"
+                        />
                     </div>
                 }
                 .into_any(),
             ),
             _ => None,
         }
+    };
+    let none = || {
+        view! {
+            <p class="hint">
+                "Drop a file. Its columns and their types are worked out from all its rows."
+            </p>
         }
     };
-    let none = || view! { <p class="hint">"Drop a file. Its columns and their types are worked out from all its rows."</p> };
     let has_any = columns.watch(|own| !own.is_empty());
     view! {
         <Show when=move || has_any.get() fallback=none>

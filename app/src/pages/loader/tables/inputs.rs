@@ -10,15 +10,59 @@ use crate::parts::{Bound, RemoveButton, opener};
 const BLANKS: [(&str, &str); 3] = [
     (
         "Add delimited",
-        "fileNamePattern: orders%.csv\nincrementalFileNamePattern:\nschema: uploads\ntable: orders\ndelimiter: ','\nheaderRowsCount: 1\nrequired: false\ncolumns:\n- name: id\n  type: String\n  size: 20\n- name: amount\n  type: Decimal\n  precision: 18\n  scale: 2\n- name: placed\n  type: Timestamp\n  dateFormat:\n  - yyyy-MM-dd\n",
+        "\
+fileNamePattern: orders%.csv
+incrementalFileNamePattern:
+schema: uploads
+table: orders
+delimiter: ','
+headerRowsCount: 1
+required: false
+columns:
+- name: id
+  type: String
+  size: 20
+- name: amount
+  type: Decimal
+  precision: 18
+  scale: 2
+- name: placed
+  type: Timestamp
+  dateFormat:
+  - yyyy-MM-dd
+",
     ),
     (
         "Add JSON",
-        "fileNamePattern: orders%.json\nincrementalFileNamePattern:\nschema: uploads\nrequired: false\nstartAt: ''\nmultiJsonObjectFileFormat: false\nobjects:\n- name: orders\n  path: orders\n  cascadePaths: []\n  ignorePaths: []\n",
+        "\
+fileNamePattern: orders%.json
+incrementalFileNamePattern:
+schema: uploads
+required: false
+startAt: ''
+multiJsonObjectFileFormat: false
+objects:
+- name: orders
+  path: orders
+  cascadePaths: []
+  ignorePaths: []
+",
     ),
     (
         "Add XML",
-        "fileNamePattern: orders%.xml\nincrementalFileNamePattern:\nschema: uploads\nrequired: false\ntables:\n- name: orders\n  path: //orders/order\n  recursive: false\n  cascadePaths: []\n  renamePaths: []\n  ignorePaths: []\n",
+        "\
+fileNamePattern: orders%.xml
+incrementalFileNamePattern:
+schema: uploads
+required: false
+tables:
+- name: orders
+  path: //orders/order
+  recursive: false
+  cascadePaths: []
+  renamePaths: []
+  ignorePaths: []
+",
     ),
 ];
 
@@ -40,21 +84,33 @@ pub fn Inputs(inputs: Bound<Vec<Input>>) -> impl IntoView {
             };
             view! {
                 <div>
-                    <strong>{tables}</strong> " "
-                    <span class="badge">{own.format().title()}</span> " "
+                    <strong>{tables}</strong>
+                    " "
+                    <span class="badge">{own.format().title()}</span>
+                    " "
                     {own.required.then(|| view! { <span class="badge">"required"</span> })}
-                    {[("Full files: ", own.full_pattern()), ("Incremental files: ", &own.incremental_file_name_pattern)].map(pattern)}
+                    {[
+                        ("Full files: ", own.full_pattern()),
+                        ("Incremental files: ", &own.incremental_file_name_pattern),
+                    ]
+                        .map(pattern)}
                 </div>
             }
         };
         let edit = move |on_close| {
             let on_apply = Callback::new(move |own| input.set(own));
-            view! { <InputEditor title=format!("The input {}", input.get().title()) start=Ok(input.get()) on_apply on_close /> }
+            view! {
+                <InputEditor
+                    title=format!("The input {}", input.get().title())
+                    start=Ok(input.get())
+                    on_apply
+                    on_close
+                />
+            }
         };
         view! {
             <div class="card input">
-                {about}
-                {opener("", "Edit", edit)}
+                {about} {opener("", "Edit", edit)}
                 <RemoveButton what="the input" on_press=move || inputs.remove(at) />
             </div>
         }

@@ -8,8 +8,9 @@ mod yaml;
 
 use std::time::Duration;
 
+use engine::catalog::FileHash;
 use engine::definition::{Definition, TableSettings};
-use engine::tables::TablePreview;
+use engine::tables::{TablePreview, input_for};
 use leptos::prelude::*;
 
 pub use self::preview::Preview;
@@ -48,14 +49,13 @@ pub fn follow_edits(editor: Editor) {
         editor.upload(String::new()).filter(|_| makes_tables.get())
     };
     editor.tables.follow(PAUSE, source, async move |upload| {
-        let (asked, first) = (
-            upload.definition.clone(),
-            (upload.draft.clone(), upload.file_name.clone()),
-        );
+        let asked = upload.definition.clone();
         if asked.inputs.as_ref().is_some_and(Vec::is_empty)
             && may_edit()
             && editor.saved.read().is_none()
-            && let Err(failure) = editor.draft_input(first).await
+            && let Err(failure) = editor
+                .draft_inputs(editor.desk.sent().unwrap_or_default())
+                .await
         {
             return Some(Err(failure));
         }
@@ -103,14 +103,16 @@ impl Editor {
         }
     }
 
-    /// Adds an input that reads a dropped file.
-    async fn draft_input(
-        self,
-        (sample, name): (engine::catalog::FileHash, String),
-    ) -> Result<(), calls::Failure> {
-        let input = calls::tables::draft_input(sample, name).await?;
+    /// Adds inputs that read dropped files, where no other does.
+    async fn draft_inputs(self, files: Vec<(FileHash, String)>) -> Result<(), calls::Failure> {
+        let mut drafts = Vec::new();
+        for (sample, name) in files {
+            if input_for(&drafts, &name).is_err() {
+                drafts.push(calls::tables::draft_input(sample, name).await?);
+            }
+        }
         self.bound()
-            .update(|own| own.inputs.get_or_insert_default().push(input));
+            .update(|own| own.inputs.get_or_insert_default().extend(drafts));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! What the dropped files would do to their tables. Nothing here is saved.
 
 use engine::notes::NoteCode;
-use engine::tables::{Sample, TablePreview, input_for};
+use engine::tables::{SHOWN, Sample, TablePreview, input_for};
 use engine::wording::{count, grouped};
 use leptos::prelude::*;
 
@@ -22,10 +22,21 @@ pub fn Preview() -> impl IntoView {
     let is_source = move || editor.definition.read().inputs.is_some();
     let waiting = move || match is_source() {
         true => {
-            view! { <DropArea title="Drop this source's files here" hint="Each goes to the input whose pattern its name matches. Nothing is saved until you load them." kinds="Delimited text, JSON, NDJSON, XML" /> }
+            view! {
+                <DropArea
+                    title="Drop this source's files here"
+                    hint="Each goes to the input whose pattern its name matches. Nothing is saved until you load them."
+                    kinds="Delimited text, JSON, NDJSON, XML"
+                />
+            }
         }
         false => {
-            view! { <DropArea title="Drop the latest file here" hint="You will see its columns and rows before anything is saved." /> }
+            view! {
+                <DropArea
+                    title="Drop the latest file here"
+                    hint="You will see its columns and rows before anything is saved."
+                />
+            }
         }
     };
     let failure = Signal::derive(move || {
@@ -55,11 +66,35 @@ pub fn Preview() -> impl IntoView {
             <Show when=move || !editor.desk.tray.read().is_empty() fallback=waiting>
                 <div class="file-bar">
                     {Icon::Sheet.view()}
-                    <strong>{move || editor.desk.tray.get().into_iter().map(|own| own.name).collect::<Vec<_>>().join(", ")}</strong>
-                    <span class="quiet">{move || preview.get().filter(|_| editor.desk.tray.read().len() == 1).map(|own| own.format)}</span>
-                    <ChooseFile class="button plain">{move || if is_source() { "Choose other files" } else { "Choose another file" }}</ChooseFile>
+                    <strong>
+                        {move || {
+                            editor
+                                .desk
+                                .tray
+                                .get()
+                                .into_iter()
+                                .map(|own| own.name)
+                                .collect::<Vec<_>>()
+                                .join(", ")
+                        }}
+                    </strong>
+                    <span class="quiet">
+                        {move || {
+                            preview
+                                .get()
+                                .filter(|_| editor.desk.tray.read().len() == 1)
+                                .map(|own| own.format)
+                        }}
+                    </span>
+                    <ChooseFile class="button plain">
+                        {move || {
+                            if is_source() { "Choose other files" } else { "Choose another file" }
+                        }}
+                    </ChooseFile>
                 </div>
-                <Show when=move || !is_source()><LoadId /></Show>
+                <Show when=move || !is_source()>
+                    <LoadId />
+                </Show>
                 <Alert message=failure />
                 <Show when=move || has_preview.get() fallback=reading>
                     <Found preview=Signal::derive(move || preview.get().unwrap_or_default()) />
@@ -84,8 +119,20 @@ fn LoadId() -> impl IntoView {
     let option = |id: String| view! { <option value=id /> };
     view! {
         <div class="load-id">
-            <Text label="Load id" value=Bound::of(editor.load_id) placeholder="A new one, from the time" list="load-ids" />
-            <datalist id="load-ids">{move || used.get().unwrap_or_default().into_iter().take(500).map(option).collect_view()}</datalist>
+            <Text
+                label="Load id"
+                value=Bound::of(editor.load_id)
+                placeholder="A new one, from the time"
+                list="load-ids"
+            />
+            <datalist id="load-ids">
+                {move || {
+                    used.get().unwrap_or_default().into_iter().take(500).map(option).collect_view()
+                }}
+            </datalist>
+            <span class="hint">
+                "Choose an earlier id to overwrite its rows, or to add to them."
+            </span>
         </div>
     }
     .into_any()
@@ -121,21 +168,35 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
             .chain(report.checks())
             .cloned()
             .collect();
-        (!notes.is_empty()).then(|| view! { <ul class="notes problems" role="alert">{notes.into_iter().map(|own| note(editor, own)).collect_view()}</ul> })
+        (!notes.is_empty()).then(|| {
+            view! {
+                <ul class="notes problems" role="alert">
+                    {notes.into_iter().map(|own| note(editor, own)).collect_view()}
+                </ul>
+            }
+        })
     };
     let tab = Memo::new(move |_| address.get("tab"));
     view! {
         <div class="summary" aria-busy=move || editor.tables.is_stale.get().to_string()>
-            <p class="headline" hidden=move || !report.read().problems.is_empty()>{move || headline(&report.read())}</p>
+            <p class="headline" hidden=move || !report.read().problems.is_empty()>
+                {move || headline(&report.read())}
+            </p>
         </div>
         {urgent}
         {move || may_edit().then(|| remedies(editor, preview))}
         {move || view! { <Tabs label="Views of the file" tabs=tabs.get() /> }}
         {move || match tab.get().as_str() {
-            "changes" => view! { <div class="tab-page">{move || table_changes(report.get().tables)}</div> }.into_any(),
+            "changes" => {
+                view! { <div class="tab-page">{move || table_changes(report.get().tables)}</div> }
+                    .into_any()
+            }
             "rejected" => rejected(editor, preview),
             "notes" => view! { <Notes /> }.into_any(),
-            _ => view! { <div class="tab-page samples">{move || samples(preview.get())}</div> }.into_any(),
+            _ => {
+                view! { <div class="tab-page samples">{move || samples(preview.get())}</div> }
+                    .into_any()
+            }
         }}
     }
     .into_any()
@@ -144,11 +205,17 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
 fn headline(report: &engine::report::Report) -> String {
     match &report.tables[..] {
         [only] => only.summary(),
-        all => format!(
-            "{} in {}",
-            count(report.rows, "row"),
-            count(all.len(), "table")
-        ),
+        all => {
+            let text = format!(
+                "{} in {}",
+                count(report.rows, "row"),
+                count(all.len(), "table")
+            );
+            match all.iter().map(|own| own.removed).sum() {
+                0 => text,
+                removed => format!("{text}, in place of {}", grouped(removed)),
+            }
+        }
     }
 }
 
@@ -178,7 +245,8 @@ fn remedies(editor: Editor, preview: Signal<TablePreview>) -> impl IntoView {
         let label = format!("Draft an input from {}", file.1);
         let press = move |_| {
             let file = file.clone();
-            editor.spawn(async move { editor.report_failure(editor.draft_input(file).await) });
+            editor
+                .spawn(async move { editor.report_failure(editor.draft_inputs(vec![file]).await) });
         };
         view! { <button on:click=press>{label}</button> }
     };
@@ -194,7 +262,7 @@ fn remedies(editor: Editor, preview: Signal<TablePreview>) -> impl IntoView {
 }
 
 impl Editor {
-    fn report_failure(self, result: Result<(), Failure>) {
+    pub fn report_failure(self, result: Result<(), Failure>) {
         if let Err(failure) = result {
             self.activity.set(Activity::Failed(failure.to_string()));
         }
@@ -209,13 +277,39 @@ fn samples(preview: TablePreview) -> impl IntoView {
                            rows,
                        }: Sample| {
         let heading = |own: &engine::tables::StoredColumn| view! { <th class=column_class(own)>{own.name.clone()}<small>{own.kind.to_string()}</small></th> };
-        let shown = format!("The first {}", count(rows.len(), "row"));
-        let row = |(line, values): (u32, _)| view! { <tr><td class="number quiet">{line}</td>{row_cells(&columns, values)}</tr> };
+        let shown = if rows.len() < SHOWN {
+            count(rows.len(), "row")
+        } else {
+            format!("The first {SHOWN} rows")
+        };
+        let row = |(line, values): (u32, _)| {
+            view! {
+                <tr class:bad=preview.rejected.iter().any(|own| own.0 == line)>
+                    <td class="number quiet">{line}</td>
+                    {row_cells(&columns, values)}
+                </tr>
+            }
+        };
         view! {
-            <h3 class:unseen=is_one><code>{table.clone()}</code> " " <span class="hint">{shown}</span></h3>
-            <div class="table-frame rows" class:alone=is_one tabindex="0" role="region" aria-label=table.clone()>
+            <h3 class:unseen=is_one>
+                <code>{table.clone()}</code>
+                " "
+                <span class="hint">{shown}</span>
+            </h3>
+            <div
+                class="table-frame rows"
+                class:alone=is_one
+                tabindex="0"
+                role="region"
+                aria-label=table.clone()
+            >
                 <table>
-                    <thead><tr><th class="number">"Line"</th>{columns.iter().map(heading).collect_view()}</tr></thead>
+                    <thead>
+                        <tr>
+                            <th class="number">"Line"</th>
+                            {columns.iter().map(heading).collect_view()}
+                        </tr>
+                    </thead>
                     <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
                 </table>
             </div>
@@ -237,16 +331,32 @@ fn rejected(editor: Editor, preview: Signal<TablePreview>) -> AnyView {
             }
         });
     };
-    let row = |(line, reason): (u32, String)| view! { <tr><td class="number">{line}</td><td>{reason}</td></tr> };
+    let row = |(line, reason): (u32, String)| {
+        view! {
+            <tr>
+                <td class="number">{line}</td>
+                <td>{reason}</td>
+            </tr>
+        }
+    };
     let none = || view! { <p class="empty">"No row has a bad cell."</p> };
     view! {
         <div class="tab-page">
             <Show when=move || !preview.read().rejected.is_empty() fallback=none>
-                <div class="tools"><button on:click=download>"Download them all, with their reasons"</button></div>
+                <div class="tools">
+                    <button on:click=download>"Download them all, with their reasons"</button>
+                </div>
                 <div class="table-frame">
                     <table aria-label="Bad rows">
-                        <thead><tr><th class="number">"Line"</th><th class="wide">"Reason"</th></tr></thead>
-                        <tbody>{move || preview.get().rejected.into_iter().map(row).collect_view()}</tbody>
+                        <thead>
+                            <tr>
+                                <th class="number">"Line"</th>
+                                <th class="wide">"Reason"</th>
+                            </tr>
+                        </thead>
+                        <tbody>
+                            {move || preview.get().rejected.into_iter().map(row).collect_view()}
+                        </tbody>
                     </table>
                 </div>
             </Show>

@@ -24,19 +24,34 @@ pub fn Settings() -> impl IntoView {
         |own, inputs| own.inputs = Some(inputs),
     );
     let is_table = definition.watch(|own| own.table.is_some());
-    let source = move || view! { <Section title="File inputs"><Inputs inputs /></Section> };
+    let source = move || {
+        view! {
+            <Section title="File inputs">
+                <Inputs inputs />
+            </Section>
+        }
+    };
     view! {
         <div class="settings" role="region" aria-label="Settings">
             <Identity />
             <Show when=move || is_table.get() fallback=source>
-                <Section title="What each upload does"><Loading table /></Section>
-                <Section title="Columns"><Columns table /></Section>
-                <Section title="How the file is written"><Writing table /></Section>
+                <Section title="What each upload does">
+                    <Loading table />
+                </Section>
+                <Section title="Columns">
+                    <Columns table />
+                </Section>
+                <Section title="How the file is written">
+                    <Writing table />
+                </Section>
             </Show>
             <Section title="When files come">
                 <Expected />
                 <TimeZone zone=part!(definition.time_zone) />
-                <Check label="A second person must approve each load" value=part!(definition.checks.approval) />
+                <Check
+                    label="A second person must approve each load"
+                    value=part!(definition.checks.approval)
+                />
             </Section>
         </div>
     }
@@ -91,24 +106,40 @@ fn Writing(table: Bound<TableSettings>) -> impl IntoView {
         (Some(Decimal::Point), "A point: 1,234.5"),
         (Some(Decimal::Comma), "A comma: 1.234,5"),
     ];
-    let footer = part!(table.footer_rows).as_text(
-        |own| own.to_string().trim_start_matches('0').to_owned(),
-        |own| own.trim().parse().unwrap_or_default(),
-    );
     view! {
         <Show when=move || { sheets.read().len() > 1 || !table.get().sheet.is_empty() }>
-            <Pick label="Sheet" value=part!(table.sheet) names=sheets none="The one with the most rows" />
+            <Pick
+                label="Sheet"
+                value=part!(table.sheet)
+                names=sheets
+                none="The one with the most rows"
+            />
         </Show>
         <div class="pair">
-            <Text label="Heading row, or 0 for none" value=super::columns::whole_number(part!(table.heading_row)) placeholder="Found in each file" />
-            <Text label="Footer rows" value=footer placeholder="None" />
+            <Text
+                label="Heading row, or 0 for none"
+                value=super::columns::whole_number(part!(table.heading_row))
+                placeholder="Found in each file"
+            />
+            <Text
+                label="Footer rows"
+                value=super::columns::whole_number(part!(table.footer_rows))
+                placeholder="A total, if any"
+            />
         </div>
         <div class="pair">{choice("Date format", part!(table.dates), locales)}{months}</div>
         <div class="pair">
             {choice("Decimal mark", part!(table.decimal), marks)}
-            <Text label="Texts that mean empty" value=listed(part!(table.empty)) placeholder="#NA, -" />
+            <Text
+                label="Texts that mean empty"
+                value=listed(part!(table.empty))
+                placeholder="#NA, -"
+            />
         </div>
-        <Check label="Dates in the headings become date and value rows" value=table.map(|own| own.wide != Some(false), |own, is_wide| own.wide = Some(is_wide)) />
+        <Check
+            label="Dates in the headings become date and value rows"
+            value=table.map(|own| own.wide != Some(false), |own, is_wide| own.wide = Some(is_wide))
+        />
     }
     .into_any()
 }

@@ -18,7 +18,7 @@ pub fn InputEditor(
     on_close: Callback<()>,
 ) -> impl IntoView {
     let text = RwSignal::new(start.as_ref().err().map(|own| (*own).to_owned()));
-    let failure = RwSignal::new(None);
+    let (failure, is_edited) = (RwSignal::new(None), RwSignal::new(false));
     if let Ok(input) = start {
         spawn_while(text, async move {
             match input_to_yaml(input).await {
@@ -49,9 +49,15 @@ pub fn InputEditor(
             },
         );
     let lines = Memo::new(move |_| text.get().unwrap_or_default().split('\n').count());
-    let number = move |line: usize| view! { <span class:wrong=move || mistake.last.get().is_some_and(|own| own.1 == Some(line))>{line}</span> };
+    let number = move |line: usize| {
+        view! {
+            <span class:wrong=move || {
+                mistake.last.get().is_some_and(|own| own.1 == Some(line))
+            }>{line}</span>
+        }
+    };
     view! {
-        <FormDialog title button="Apply" submit on_close>
+        <FormDialog title button="Apply" submit on_close is_edited>
             <div class="numbered">
                 <div aria-hidden="true">{move || (1..=lines.get()).map(number).collect_view()}</div>
                 <textarea
@@ -61,10 +67,15 @@ pub fn InputEditor(
                     wrap="off"
                     rows=move || lines.get() + 1
                     prop:value=move || text.get().unwrap_or_default()
-                    on:input:target=move |event| text.set(Some(event.target().value()))
+                    on:input:target=move |event| {
+text.set(Some(event.target().value()));
+is_edited.set(true);
+}
                 />
             </div>
-            <Alert message=Signal::derive(move || failure.get().or(mistake.last.get().map(|own| own.0))) />
+            <Alert message=Signal::derive(move || {
+                failure.get().or(mistake.last.get().map(|own| own.0))
+            }) />
         </FormDialog>
     }
     .into_any()
