@@ -15,6 +15,8 @@ RUN apt-get update \
 COPY --from=build /source/target/release/sheetloom /usr/local/bin/
 USER sheetloom
 WORKDIR /home/sheetloom
+# Keep this folder on a volume: it has the key of secrets.
+ENV SHEETLOOM_KEY_FILE=/home/sheetloom/secret.key
 ENV SHEETLOOM_LISTEN=0.0.0.0:3000 SHEETLOOM_LOG_FORMAT=json
 EXPOSE 3000
 HEALTHCHECK CMD ["curl", "--fail", "--silent", "http://127.0.0.1:3000/healthz"]

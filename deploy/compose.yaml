@@ -11,6 +11,8 @@ services:
     environment:
       DATABASE_URL: postgresql://sheetloom:${POSTGRES_PASSWORD:?}@database/sheetloom
       SHEETLOOM_PUBLIC_URL: ${SHEETLOOM_PUBLIC_URL:-http://127.0.0.1:3000}
+    # For the key of secrets.
+    volumes: ["key:/home/sheetloom"]
     # Only this machine reaches it. Put an HTTPS proxy in front for others.
     ports: ["127.0.0.1:3000:3000"]
     depends_on:
@@ -35,3 +37,4 @@ services:
 
 volumes:
   data:
+  key:

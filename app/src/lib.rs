@@ -27,8 +27,8 @@ use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
 pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, own_path, sign_in_path};
 use crate::pages::{
-    Account, Audit, Data, Held, Home, Load, Loader, Loaders, Loads, Missing, People, Record, Sets,
-    Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
+    Account, Audit, Data, Held, Home, Load, Loader, Loaders, Loads, Missing, People, Record, Runs,
+    Sets, Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
 };
 use crate::side_bar::SideBar;
 
@@ -74,8 +74,12 @@ pub fn App() -> impl IntoView {
     let [set, record_type, event_type] = kinds.map(shared);
     view! {
         <Router>
-            <a class="skip" href="#main" rel="external">"Skip to the page"</a>
-            <Only role=Role::Viewer><SideBar /></Only>
+            <a class="skip" href="#main" rel="external">
+                "Skip to the page"
+            </a>
+            <Only role=Role::Viewer>
+                <SideBar />
+            </Only>
             <main id="main" tabindex="-1">
                 <FlatRoutes fallback=Missing>
                     <Route path=path!("/") view=Home ssr=whole() />
@@ -88,6 +92,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/loads") view=Loads ssr=whole() />
                     <Route path=path!("/loads/:number") view=Load ssr=whole() />
                     <Route path=path!("/held/:number") view=Held ssr=whole() />
+                    <Route path=path!("/runs") view=Runs ssr=whole() />
                     <Route path=path!("/sets") view=Sets ssr=whole() />
                     <Route path=path!("/sets/:key") view=set ssr=whole() />
                     <Route path=path!("/types") view=Types ssr=whole() />
@@ -101,7 +106,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/welcome/:link") view=Welcome ssr=whole() />
                 </FlatRoutes>
             </main>
-            <Only role=Role::Uploader><DropAnywhere /></Only>
+            <Only role=Role::Uploader>
+                <DropAnywhere />
+            </Only>
         </Router>
     }
     .into_any()

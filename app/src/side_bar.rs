@@ -15,6 +15,7 @@ pub fn SideBar() -> impl IntoView {
             <A href="/data">{Icon::Chart.view()} "Data"</A>
             <A href="/tables">{Icon::Table.view()} "Tables"</A>
             <A href="/loads">{Icon::Clock.view()} "Loads"</A>
+            <A href="/runs">{Icon::Play.view()} "Runs"</A>
             <A href="/sets">{Icon::Layers.view()} "Series sets"</A>
             <A href="/types">{Icon::Tag.view()} "Types"</A>
             <A href="/settings">{Icon::Sliders.view()} "Settings"</A>

@@ -15,23 +15,37 @@ export class Server {
   /** The link that makes the first administrator. */
   firstLink = "";
   sftpPort = "";
+  /** All that it has logged. */
+  printed = "";
   private databaseUrl = "";
   private process?: ChildProcess;
   private readonly folder = mkdtempSync(join(tmpdir(), "sheetloom-"));
   private readonly files = mkdtempSync(join(tmpdir(), "sheetloom-files-"));
-  private readonly env = { ...process.env, DATABASE_URL: undefined, SHEETLOOM_DATA_DIR: this.folder };
+  readonly env: NodeJS.ProcessEnv = {
+    ...process.env,
+    DATABASE_URL: undefined,
+    SHEETLOOM_DATA_DIR: this.folder,
+    SHEETLOOM_ALLOW_HOSTS: "127.0.0.1",
+  };
+
+  /** One more server on the same database. */
+  beside(): Server {
+    const other = new Server();
+    other.env.DATABASE_URL = this.databaseUrl;
+    return other;
+  }
 
   async start(...settings: string[]): Promise<void> {
     const child = spawn(binary, ["serve", "--listen", this.url.replace("http://", ""), ...settings], { env: this.env });
     this.process = child;
-    let printed = "";
+    this.printed = "";
     await new Promise<void>((ready, fail) => {
       const read = (chunk: Buffer): void => {
-        printed += chunk.toString();
-        const database = /database is at (\S+)\n/.exec(printed);
+        const printed = (this.printed += chunk.toString());
+        const database = this.env.DATABASE_URL ?? /database is at (\S+)\n/.exec(printed)?.[1];
         const address = /Sheetloom is at (\S+)\n/.exec(printed);
         if (database && address) {
-          [this.databaseUrl, this.url] = [database[1], address[1]];
+          [this.databaseUrl, this.url] = [database, address[1]];
           this.firstLink = /first administrator: (\S+)\n/.exec(printed)?.[1] ?? "";
           this.sftpPort = /SFTP is at \S+:(\d+),/.exec(printed)?.[1] ?? "";
           ready();
@@ -39,19 +53,19 @@ export class Server {
       };
       child.stdout.on("data", read);
       child.stderr.on("data", read);
-      child.on("error", fail).on("exit", () => fail(new Error(printed)));
+      child.on("error", fail).on("exit", () => fail(new Error(this.printed)));
     });
   }
 
-  async stop(): Promise<void> {
-    if (this.process?.kill("SIGTERM")) {
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    if (this.process?.kill(signal)) {
       await once(this.process, "exit");
     }
     this.process = undefined;
   }
 
-  async remove(): Promise<void> {
-    await this.stop();
+  async remove(signal?: NodeJS.Signals): Promise<void> {
+    await this.stop(signal);
     [this.folder, this.files].forEach((folder) => rmSync(folder, { recursive: true, force: true }));
   }
 

@@ -21,6 +21,7 @@ pub mod events;
 pub mod export;
 pub mod expression;
 pub mod extract;
+pub mod fetch;
 pub mod history;
 pub mod names;
 pub mod notes;

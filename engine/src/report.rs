@@ -134,3 +134,20 @@ impl Report {
         }
     }
 }
+
+impl Report {
+    /// Which of three states a load has ended in and, unless it is saved, why.
+    pub fn outcome<State>(&self, loaded: State, held: State, refused: State) -> (State, String) {
+        let (state, notes): (_, Vec<_>) = match (self.load, self.held) {
+            (Some(_), _) => (loaded, Vec::new()),
+            (_, Some(_)) => (held, self.checks().collect()),
+            _ => (refused, self.problems.iter().collect()),
+        };
+        let messages: Vec<_> = notes
+            .iter()
+            .take(3)
+            .map(|own| own.message.as_str())
+            .collect();
+        (state, messages.join(" "))
+    }
+}

@@ -14,6 +14,7 @@ impl MigratorTrait for Migrator {
                 include_str!("0001_tables.sql"),
                 include_str!("0001_people.sql"),
                 include_str!("0001_loaded_tables.sql"),
+                include_str!("0001_fetching.sql"),
                 include_str!("0001_views.sql"),
             ],
         })]

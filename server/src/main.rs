@@ -4,6 +4,8 @@
 #![recursion_limit = "512"]
 
 mod arguments;
+#[cfg(feature = "web")]
+mod background;
 mod commands;
 #[cfg(feature = "web")]
 mod sftp;

@@ -9,7 +9,7 @@ use store::loaders::{self, Expecting};
 
 use crate::{Actor, Result, Service};
 
-fn expectation(own: &Expecting) -> Option<Expectation> {
+pub(crate) fn expectation(own: &Expecting) -> Option<Expectation> {
     let (schedule, now) = (own.schedule.parse::<Schedule>().ok()?, crate::now());
     let zone = Zone::named(&own.zone).unwrap_or_default();
     let late_since = schedule

@@ -11,6 +11,7 @@ use store::Transaction;
 use store::held::{self, Held, HeldBatch, HeldFile, NewHold};
 use store::loaders;
 
+use crate::alerts::Alert;
 use crate::load::Planned;
 use crate::tables::other_files;
 use crate::{Actor, Batch, Consent, Error, File, LoadRequest, Result, Service, Watch};
@@ -63,6 +64,16 @@ impl Service {
             idempotency_key: request.idempotency_key.clone(),
         };
         let number = held::insert(&transaction, new).await?;
+        (report.load, report.held) = (None, Some(number));
+        if !awaits {
+            Alert::of_load(
+                &transaction,
+                &request.definition,
+                &request.file_name,
+                &report,
+            )
+            .await?;
+        }
         actor
             .commit(
                 transaction,
@@ -80,8 +91,6 @@ impl Service {
             }
         };
         Ok(Report {
-            load: None,
-            held: Some(number),
             problems: vec![Note::new(NoteCode::Held, message)],
             ..report
         })

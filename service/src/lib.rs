@@ -3,6 +3,7 @@
 //! Every call takes the [`Actor`] that it is made for, and checks what they may do.
 
 mod access;
+mod alerts;
 mod changes;
 mod completed;
 mod drafts;
@@ -11,6 +12,7 @@ mod error;
 pub mod examples;
 mod expecting;
 pub mod export;
+mod fetching;
 mod held;
 mod history;
 mod load;
@@ -18,9 +20,11 @@ mod loaders;
 mod loads;
 mod mixed_units;
 mod operating;
+mod outside;
 mod preview;
 mod reading;
 mod records;
+mod secrets;
 mod series;
 pub mod sftp;
 mod shared;
@@ -36,9 +40,11 @@ use tokio::sync::Semaphore;
 pub use self::access::{Actor, Identity, SESSION_DAYS};
 
 pub use self::error::{Error, Fault, Result};
+pub use self::fetching::Turn;
 pub use self::load::{Consent, LoadRequest, Watch};
 pub use self::loaders::SaveRequest;
 pub use self::loads::Step;
+pub use self::outside::Outside;
 pub use self::reading::File;
 pub use self::tables::{Batch, Sent};
 
@@ -48,9 +54,10 @@ pub struct Service {
     store: Arc<Store>,
     drafts: drafts::Drafts,
     turns: Arc<Turns>,
+    outside: Arc<Outside>,
 }
 
-/// Long work queues, so that it leaves memory and some of the 16 connections for short requests.
+/// Long work queues, so that it leaves memory and some of the 20 connections for short requests.
 struct Turns {
     loads: Semaphore,
     previews: Semaphore,
@@ -70,7 +77,16 @@ impl Service {
             store: Arc::new(Store::open(location).await?),
             drafts: drafts::Drafts::new(),
             turns: turns.into(),
+            outside: Arc::default(),
         })
+    }
+
+    /// Without this, it has no key for secrets, sends no email, and reaches only public hosts.
+    pub fn with_outside(self, outside: Outside) -> Self {
+        Self {
+            outside: outside.into(),
+            ..self
+        }
     }
 
     pub async fn close(&self) {

@@ -15,6 +15,7 @@ use store::series::{Comparer, batches};
 use store::{Transaction, held, loaders};
 
 use crate::access::checked_name;
+use crate::alerts::Alert;
 use crate::completed::Completed;
 use crate::{Actor, Batch, Error, File, Result, Service};
 
@@ -50,6 +51,8 @@ impl LoadRequest {
 pub enum Consent {
     /// Nothing, so the graver checks hold it.
     Unattended,
+    /// The same, but it is meant to replace the rows of an earlier run.
+    Routine,
     /// Yes, whatever they find.
     Given,
     /// Yes to the differences that have this digest, and to no others.
@@ -105,6 +108,18 @@ impl Service {
             () = std::future::ready(()) => {}
         }
         if let Some(transaction) = transaction {
+            if matches!(request.consent, Consent::Unattended | Consent::Routine) {
+                Alert::of_load(
+                    &transaction,
+                    &request.definition,
+                    &request.file_name,
+                    &report,
+                )
+                .await?;
+            }
+            if let Some(held) = held {
+                store::fetching::runs::confirm(&transaction, held.number, &report).await?;
+            }
             transaction.commit().await?;
             metrics::counter!("sheetloom_loads_total").increment(1);
             metrics::counter!("sheetloom_loaded_events_total").increment(report.events as u64);
@@ -223,7 +238,7 @@ impl Planned<'_> {
         let holds = |own: &Note| self.request.definition.checks.hold || own.code.always_holds();
         match &self.request.consent {
             Consent::Seen(seen) if seen != digest => Err(Error::Outdated),
-            Consent::Unattended => Ok(report.checks().any(holds)),
+            Consent::Unattended | Consent::Routine => Ok(report.checks().any(holds)),
             _ => Ok(false),
         }
     }

@@ -88,7 +88,14 @@ impl Service {
     /// Saves a definition, with any set or type that it carries, and returns its version.
     pub async fn save_loader(&self, actor: &Actor, request: &SaveRequest) -> Result<i32> {
         actor.needs(Role::Editor)?;
-        let completed = self.usable(actor, &request.definition).await?;
+        let mut completed = self.usable(actor, &request.definition).await?;
+        let saved = loaders::find(
+            self.store.connection(),
+            &actor.sight,
+            &request.definition.code,
+        )
+        .await?;
+        crate::tables::inherit(&mut completed.definition, saved.map(|own| own.definition));
         check(&completed.definition)?;
         let plan = match request.draft.clone().map(File::Draft) {
             Some(file)
@@ -144,7 +151,7 @@ pub(crate) fn check(definition: &Definition) -> Result<()> {
     if !is_zone(zone) {
         return Err(Error::WrongSetting(unknown_zone(zone)));
     }
-    engine::tables::check(definition).map_err(|flaw| Error::WrongSetting(flaw.message))?;
+    crate::fetching::check(definition).map_err(Error::WrongSetting)?;
     if definition.makes_tables() {
         return Ok(());
     }

@@ -236,6 +236,7 @@ impl Service {
         check_purge(&mut transaction, actor, &load).await?;
         history::purge(&mut transaction, number).await?;
         store::tables::purge(&transaction, number).await?;
+        store::fetching::runs::purge(&transaction, number).await?;
         actor
             .commit(transaction, &format!("Purged load {number}"))
             .await?;

@@ -286,3 +286,29 @@ entity!(sftp_user, "sftp_users" {
     pub keys: Vec<String>,
     pub signed_in_at: Option<DateTimeUtc>,
 });
+
+entity!(secret, "secrets" {
+    #[sea_orm(primary_key, auto_increment = false)]
+    pub record: String,
+    pub hosts: Vec<String>,
+    pub sealed: Vec<u8>,
+    pub author: String,
+    pub set_at: DateTimeUtc,
+});
+
+entity!(run, "runs" {
+    #[sea_orm(primary_key)]
+    pub number: i32,
+    pub loader: i32,
+    pub date: Date,
+    pub author: String,
+    pub state: String,
+    pub attempts: i32,
+    pub due_at: DateTimeUtc,
+    pub started_at: Option<DateTimeUtc>,
+    pub ended_at: Option<DateTimeUtc>,
+    pub address: String,
+    pub error: String,
+    pub load: Option<i32>,
+    pub report: Option<Json>,
+});

@@ -5,6 +5,7 @@ mod backup;
 mod copy;
 mod entities;
 mod error;
+pub mod fetching;
 pub mod files;
 pub mod held;
 pub mod history;
@@ -176,7 +177,7 @@ async fn connect(options: PgConnectOptions) -> Result<DatabaseConnection> {
     let probe = options.connect().await.map_err(Error::Connect)?;
     probe.close().await?;
     Ok(PgPoolOptions::new()
-        .max_connections(16)
+        .max_connections(20)
         .acquire_timeout(LONGEST_WAIT)
         .connect_lazy_with(options)
         .into())
@@ -187,6 +188,15 @@ fn sha256(content: &[u8]) -> String {
 }
 
 /// A definition as it is stored. Postgres keeps no NUL in a text.
+/// For what quotes a file or an answer. Postgres can store no NUL.
+fn without_nul(value: &impl serde::Serialize) -> Result<serde_json::Value> {
+    let pieces: Vec<_> = serde_json::to_string(value)?
+        .split(r"\\")
+        .map(|own| own.replace(r"\u0000", ""))
+        .collect();
+    Ok(serde_json::from_str(&pieces.join(r"\\"))?)
+}
+
 fn storable(definition: &impl serde::Serialize, what: &str) -> Result<serde_json::Value> {
     let json = serde_json::to_value(definition)?;
     if str::contains(&json.to_string().replace(r"\\", ""), r"\u0000") {

@@ -79,6 +79,15 @@ impl Transaction {
         Lock::Loads.take(self).await
     }
 
+    /// Takes the lock of one item of a class until the end, unless another transaction has it.
+    pub(crate) async fn try_lock(&self, class: i32, item: i32) -> Result<bool> {
+        let lock = self.column::<bool>(
+            "SELECT pg_try_advisory_xact_lock($1, $2)",
+            vec![class.into(), item.into()],
+        );
+        Ok(lock.await? == [true])
+    }
+
     /// Marks the point that [`Self::go_back`] returns to, with the locks taken so far.
     pub async fn mark(&self) -> Result<()> {
         self.run("SAVEPOINT mark").await

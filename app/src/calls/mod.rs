@@ -5,6 +5,7 @@ pub mod data;
 pub mod history;
 pub mod loaders;
 pub mod loads;
+pub mod runs;
 pub mod shared;
 pub mod tables;
 

@@ -1,13 +1,14 @@
 //! The dropped file. It outlives the page that took it, so that Home can hand it to a loader.
 
 mod dropping;
+mod sample;
 mod tray;
 pub mod worker;
 
 use engine::catalog::FileHash;
 use engine::preview::Opened;
 use engine::read::{MAX_FILE_SIZE, ReadError};
-use gloo_net::http::Request;
+use gloo_net::http::{Request, Response};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -115,8 +116,7 @@ impl Desk {
                 .send()
                 .await
                 .ok()?;
-            let bytes = js_sys::Uint8Array::from(&response.binary().await.ok()?[..]);
-            web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&bytes)).ok()
+            content(&response).await
         };
         spawn_local(async move {
             match fetch.await {
@@ -148,17 +148,34 @@ impl Desk {
 }
 
 async fn send(content: Option<web_sys::Blob>) -> Result<FileHash, Failure> {
+    let response = answered(Request::post("/api/v1/files").body(content)).await?;
+    let answer: serde_json::Value = response.json().await.map_err(|_| Failure::Unreachable)?;
+    Ok(FileHash(
+        answer["draft"].as_str().unwrap_or_default().to_owned(),
+    ))
+}
+
+/// The API's answer, unless that is a problem.
+async fn answered(request: Result<Request, gloo_net::Error>) -> Result<Response, Failure> {
     let unreachable = |_| Failure::Unreachable;
-    let request = Request::post("/api/v1/files").body(content);
     let response = request
         .map_err(unreachable)?
         .send()
         .await
         .map_err(unreachable)?;
-    let answer: serde_json::Value = response.json().await.map_err(unreachable)?;
-    match (answer["draft"].as_str(), answer["detail"].as_str()) {
-        (Some(hash), _) => Ok(FileHash(hash.to_owned())),
-        _ if response.status() == 401 => Err(Failure::SignedOut),
-        (None, detail) => Err(Failure::Failed(detail.unwrap_or_default().to_owned())),
+    match response.status() {
+        200..300 => Ok(response),
+        401 => Err(Failure::SignedOut),
+        _ => {
+            let problem: serde_json::Value = response.json().await.map_err(unreachable)?;
+            Err(Failure::Failed(
+                problem["detail"].as_str().unwrap_or_default().to_owned(),
+            ))
+        }
     }
+}
+
+async fn content(response: &Response) -> Option<web_sys::Blob> {
+    let bytes = js_sys::Uint8Array::from(&response.binary().await.ok()?[..]);
+    web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&bytes)).ok()
 }

@@ -52,6 +52,7 @@ pub fn NewLoader(
         None => Naming::new(String::new()),
     };
     let (is_copy, like, makes) = (like.is_some(), StoredValue::new(like), RwSignal::new(0));
+    let fetches = RwSignal::new(false);
     let submit = task(async move || {
         let ((name, code), like) = (naming.read()?, like.get_value());
         let comment = like
@@ -61,6 +62,9 @@ pub fn NewLoader(
         let mut definition =
             like.unwrap_or_else(|| KINDS[makes.get()].1(Definition::new(code.clone(), "")));
         definition.set_code(code);
+        if fetches.get() {
+            definition.source = Some(Default::default());
+        }
         create(Definition { name, ..definition }, comment, address).await
     });
     view! {
@@ -71,6 +75,12 @@ pub fn NewLoader(
                     "It makes",
                     Bound::of(makes),
                     KINDS.iter().map(|own| own.0).enumerate(),
+                ))}
+            {(!is_copy)
+                .then(|| choice(
+                    "Its files",
+                    Bound::of(fetches),
+                    [(false, "Are uploaded"), (true, "Are fetched from a URL, on a schedule")],
                 ))}
             <p class="hint">"Commands call the loader by its code, and its ids begin with it."</p>
         </FormDialog>

@@ -8,6 +8,7 @@ mod loader_dialogs;
 mod loaders;
 mod loads;
 mod naming;
+mod runs;
 mod shared;
 mod tables;
 
@@ -20,6 +21,7 @@ pub use self::home::Home;
 pub use self::loader::Loader;
 pub use self::loaders::Loaders;
 pub use self::loads::{Held, Load, Loads, may_undo};
+pub use self::runs::Runs;
 pub use self::shared::{Sets, Settings, SharedItem, Types};
 pub use self::tables::{Table, Tables};
 use crate::calls::Failure;

@@ -32,6 +32,45 @@ pub fn Text(
     .into_any()
 }
 
+/// A text of several lines, such as code.
+#[component]
+pub fn Area(
+    label: &'static str,
+    value: Bound<String>,
+    #[prop(optional)] placeholder: &'static str,
+) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <textarea
+                class="code"
+                aria-label=label
+                spellcheck="false"
+                wrap="off"
+                placeholder=placeholder
+                prop:value=move || value.get()
+                on:input:target=move |event| value.set(event.target().value())
+            />
+        </label>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Day(label: &'static str, value: RwSignal<Option<chrono::NaiveDate>>) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input
+                type="date"
+                value=value.get_untracked().map(|own| own.to_string())
+                on:input:target=move |event| value.set(event.target().value().parse().ok())
+            />
+        </label>
+    }
+    .into_any()
+}
+
 /// A name or a password, which a password manager can fill in.
 #[component]
 pub fn Credential(
@@ -102,7 +141,11 @@ pub fn choice<T: Bindable>(
 fn select(label: TextProp, chosen: Bound<Option<usize>>, texts: Vec<String>) -> AnyView {
     let option = |(at, text): (usize, String)| {
         let is_chosen = move || chosen.get() == Some(at);
-        view! { <option selected=untrack(is_chosen) prop:selected=is_chosen>{text}</option> }
+        view! {
+            <option selected=untrack(is_chosen) prop:selected=is_chosen>
+                {text}
+            </option>
+        }
     };
     let name = label.clone();
     view! {
@@ -193,6 +236,13 @@ pub fn listed(texts: Bound<Vec<String>>) -> Bound<String> {
         texts.map(str::to_owned).collect()
     };
     texts.as_text(|texts| texts.join(", "), read)
+}
+
+pub fn whole_number(number: Bound<Option<u32>>) -> Bound<String> {
+    number.as_text(
+        |own| own.map(|own| own.to_string()).unwrap_or_default(),
+        |own| own.trim().parse().ok(),
+    )
 }
 
 /// A number that may be left empty.

@@ -88,6 +88,16 @@ pub fn follow<Input: 'static, T: Send + Sync + 'static>(
     followed
 }
 
+/// Is notified again and again, for as long as its view is there.
+pub fn ticking(pause: Duration) -> Trigger {
+    let ticks = Trigger::new();
+    Effect::new(move |_| {
+        let timer = set_interval_with_handle(move || ticks.notify(), pause).ok();
+        on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
+    });
+    ticks
+}
+
 /// Runs a task until it ends or the view that owns `alive` has gone.
 pub fn spawn_while(alive: impl IsDisposed + 'static, task: impl Future<Output = ()> + 'static) {
     let mut task = Box::pin(task);

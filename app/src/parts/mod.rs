@@ -43,9 +43,10 @@ pub use self::dialog::Dialog;
 pub use self::differences::{Differences, SettingList, change_row};
 pub use self::events_table::events_table;
 pub use self::fields::{
-    Check, Credential, Folded, Pick, RemoveButton, Text, YamlArea, choice, listed, optional_number,
+    Area, Check, Credential, Day, Folded, Pick, RemoveButton, Text, YamlArea, choice, listed,
+    optional_number, whole_number,
 };
-pub use self::follow::{Followed, follow, spawn_while};
+pub use self::follow::{Followed, follow, spawn_while, ticking};
 pub use self::form_dialog::{FormDialog, Task, editors_opener, opener, submission, task};
 pub use self::formula::Formula;
 pub use self::grid::{column_class, row_cells};

@@ -1,7 +1,7 @@
 //! Date patterns as Java and .NET write them, such as `yyyy-MM-dd'T'HH:mm:ss.SSSXXX`.
 
-use chrono::format::{Item, Parsed, StrftimeItems};
-use chrono::{Datelike, NaiveDateTime, NaiveTime};
+use chrono::format::{Fixed, Item, Parsed, StrftimeItems};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDateTime, NaiveTime};
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -15,6 +15,9 @@ fn specifier(letter: char, count: usize) -> Option<&'static str> {
     Some(match (letter, count) {
         ('y' | 'u' | 'Y', 2) => "%y",
         ('y' | 'u' | 'Y', _) => "%Y",
+        ('w', 1) => "%-V",
+        ('w', 2) => "%V",
+        ('Q', 1) => "%q",
         ('M' | 'L', 1) => "%-m",
         ('M' | 'L', 2) => "%m",
         ('M' | 'L', 3) => "%b",
@@ -58,6 +61,10 @@ impl Pattern {
                 }
             }
         }
+        // Beside a week, the year is the one that the week belongs to.
+        if format.contains("%V") || format.contains("%-V") {
+            format = format.replace("%Y", "%G").replace("%y", "%g");
+        }
         let items = StrftimeItems::new(&format)
             .parse_to_owned()
             .map_err(|_| pattern.to_owned())?;
@@ -66,6 +73,20 @@ impl Pattern {
             items,
             length: (is_one_run && !format.contains('-')).then_some(pattern.len()),
         })
+    }
+
+    pub fn write(&self, time: DateTime<FixedOffset>) -> String {
+        // The item that reads any offset can write none.
+        let writable = |item: &Item<'static>| match item {
+            Item::Fixed(Fixed::Internal(_))
+                if StrftimeItems::new("%#z").any(|own| own == *item) =>
+            {
+                Item::Fixed(Fixed::TimezoneOffsetColonZ)
+            }
+            other => other.clone(),
+        };
+        time.format_with_items(self.items.iter().map(writable))
+            .to_string()
     }
 
     /// The local time in a text, and its offset in seconds. A missing day is the first.

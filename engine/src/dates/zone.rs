@@ -76,6 +76,11 @@ impl Zone {
         time.with_timezone(&self.0)
     }
 
+    /// A time as the zone's clocks show it.
+    pub fn local(self, time: DateTime<chrono::Utc>) -> DateTime<chrono::FixedOffset> {
+        self.clock(time).fixed_offset()
+    }
+
     /// The first instant of a day, or of the next where the zone skips it.
     pub fn start_of(self, day: NaiveDate) -> Instant {
         let midnight = day.into();

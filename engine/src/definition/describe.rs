@@ -256,7 +256,12 @@ impl Definition {
         writer.section = "Loader".to_owned();
         writer.say("Name", &self.name);
         writer.say("Files are expected", &self.expected);
+        self.source
+            .iter()
+            .for_each(|own| writer.source(own, &self.code));
+        writer.alerts(&self.alerts);
         if self.makes_tables() {
+            writer.section = "Loader".to_owned();
             writer.say("Time zone", &self.time_zone);
             writer.switch(
                 "A second person must approve each load",

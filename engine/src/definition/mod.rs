@@ -3,13 +3,16 @@
 mod checks;
 mod code;
 mod describe;
+mod describe_source;
 mod describe_tables;
+mod flaw;
 mod input;
 mod kind;
 mod layout;
 mod merge;
 mod series;
 mod shared;
+mod source;
 mod table;
 mod yaml;
 
@@ -20,6 +23,8 @@ use serde::{Deserialize, Serialize};
 pub use self::checks::{CheckSettings, Rule};
 pub use self::code::{Code, CodeError};
 pub use self::describe::{Described, Difference};
+pub use self::flaw::Flaw;
+pub(crate) use self::flaw::ensure;
 pub use self::input::{ColumnPath, Input, InputColumn, InputFormat, InputKind, NamedPath, Part};
 pub use self::kind::PropertyKind;
 pub use self::layout::{
@@ -27,6 +32,9 @@ pub use self::layout::{
 };
 pub use self::series::{SeriesDefinition, SeriesKind, SeriesSettings};
 pub use self::shared::{Needs, SeriesSet, Shared, SharedKind, Type, TypeProperty};
+pub use self::source::{
+    Alerts, BodyType, Fetch, Header, PagedBy, Paging, Reading, SecretUse, Separator, Variables,
+};
 pub use self::table::{
     DEFAULT_SCHEMA, Holds, LoadMode, Locale, OnBadCell, TableColumn, TableSettings,
 };
@@ -51,6 +59,11 @@ pub struct Definition {
     /// When files are expected, as a [`crate::schedule::Schedule`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub expected: String,
+    /// With this, it fetches its own file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<Fetch>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alerts: Alerts,
     /// With this, it makes a table and no records.
     #[serde(default, skip_serializing_if = "is_default")]
     pub table: Option<TableSettings>,
@@ -100,6 +113,8 @@ impl Definition {
             name: name.trim().to_owned(),
             time_zone: default_zone(),
             expected: String::new(),
+            source: None,
+            alerts: Alerts::default(),
             table: None,
             inputs: None,
             layout: Layout::default(),

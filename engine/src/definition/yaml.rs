@@ -3,8 +3,8 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Definition, Input, Makes};
-use crate::tables::{Flaw, check_input};
+use super::{Code, Definition, Flaw, Input, Makes};
+use crate::tables::check_input;
 
 /// What is wrong with a loader's YAML, with its line.
 #[derive(Debug, thiserror::Error)]
@@ -91,7 +91,7 @@ impl Definition {
             let message = "a loader has just one of the keys `layout`, `table` and `inputs`";
             return Err(YamlError(message.to_owned()));
         }
-        crate::tables::check(&definition).map_err(|flaw| located(&flaw, bytes))?;
+        definition.check().map_err(|flaw| located(&flaw, bytes))?;
         Ok(definition)
     }
 

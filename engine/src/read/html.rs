@@ -10,10 +10,18 @@ use crate::sheet::{Merge, SheetBuilder};
 /// The widest span that browsers honour.
 const MAX_SPAN: u32 = 1000;
 
+/// A page, or a piece of one. XML may have elements named `head` or `table` too.
 pub(crate) fn is_html(text: &str) -> bool {
-    const TAGS: [&str; 6] = ["<!doctype", "<html", "<table", "<body", "<head", "<meta"];
     let head = text.chars().take(4000).collect::<String>().to_lowercase();
-    head.starts_with('<') && TAGS.iter().any(|tag| head.contains(tag))
+    let tags: Vec<_> = head
+        .split('<')
+        .filter_map(|own| own.split(['>', ' ', '/', '\t', '\r', '\n']).next())
+        .collect();
+    let is_whole = head.contains("<!doctype html") || tags.contains(&"html");
+    let first = tags.iter().find(|own| own.starts_with(char::is_alphabetic));
+    let is_piece = tags.contains(&"tr")
+        || first.is_some_and(|own| ["head", "body", "meta", "table"].contains(own));
+    head.starts_with('<') && (is_whole || is_piece && !head.starts_with("<?xml"))
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Slot>, ReadError> {

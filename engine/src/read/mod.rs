@@ -19,6 +19,7 @@ use self::excel::Excel;
 pub(crate) use self::html::is_html;
 pub use self::records::MAX_ROW_SIZE;
 pub(crate) use self::records::{Dialect, Record, Records};
+pub use self::text::decoded;
 pub(crate) use self::text::{encoding, other_kind};
 use crate::names::fold;
 use crate::sheet::{Merge, Sheet};

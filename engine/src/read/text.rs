@@ -28,6 +28,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Format, Vec<Slot>), ReadError> {
     Ok((format, vec![Slot::read(sheet, Vec::new())]))
 }
 
+/// A whole text, in whatever encoding it has.
+pub fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding(bytes)
+        .unwrap_or(encoding_rs::UTF_8)
+        .decode(bytes)
+        .0
+}
+
 /// The encoding of a text, unless it starts with a byte-order mark, which then counts.
 pub(crate) fn encoding(mut text: impl BufRead) -> io::Result<&'static Encoding> {
     // The detector's time goes to each byte it is fed, and lines of ASCII tell it nothing.

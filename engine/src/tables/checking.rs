@@ -6,35 +6,12 @@ use super::nested::Shape;
 use super::source::encoding_named;
 use super::{ColumnType, Kind, LOAD_ID_COLUMN};
 use crate::dates::Pattern;
-use crate::definition::{Definition, Holds, Input, InputFormat, LoadMode, TableSettings};
+use crate::definition::{
+    Definition, Flaw, Holds, Input, InputFormat, LoadMode, TableSettings, ensure,
+};
 use crate::names::quoted;
-use crate::schedule::Schedule;
 
 const LONGEST_NAME: usize = 128;
-
-/// A mistake, with the key and the value that have it.
-#[derive(Debug, PartialEq)]
-pub struct Flaw {
-    pub key: &'static str,
-    pub value: String,
-    pub message: String,
-}
-
-pub(super) fn ensure(
-    holds: bool,
-    key: &'static str,
-    value: &str,
-    message: impl ToString,
-) -> Result<(), Flaw> {
-    match holds {
-        true => Ok(()),
-        false => Err(Flaw {
-            key,
-            value: value.to_owned(),
-            message: message.to_string(),
-        }),
-    }
-}
 
 pub(super) fn check_name(key: &'static str, name: &str) -> Result<(), Flaw> {
     let is_plain = name.starts_with(char::is_alphabetic) && crate::names::name_of(name) == name;
@@ -119,14 +96,8 @@ fn check_type(name: &str, kind: ColumnType) -> Result<(), Flaw> {
 }
 
 /// # Errors
-/// With the first flaw of a loader's schedule, table or inputs.
+/// With the first flaw of a loader's table or inputs.
 pub fn check(definition: &Definition) -> Result<(), Flaw> {
-    if let (false, Err(error)) = (
-        definition.expected.is_empty(),
-        definition.expected.parse::<Schedule>(),
-    ) {
-        ensure(false, "expected", "", error)?;
-    }
     definition.table.iter().try_for_each(check_table)?;
     let mut tables = Vec::new();
     for input in definition.inputs.iter().flatten() {

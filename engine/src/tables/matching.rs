@@ -12,7 +12,7 @@ pub struct Matched {
 }
 
 /// `%` stands for any characters, or none. Case does not count.
-fn matches(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
     let [pattern, name] = [pattern, name].map(crate::names::fold);
     let mut pieces = pattern.split('%');
     let Some(rest) = name.strip_prefix(pieces.next().unwrap_or_default()) else {

@@ -3,6 +3,7 @@
 //! A [`FilePlan`] says which tables a file fills and how, which may take a first pass over it.
 //! [`FilePlan::run`] then reads it, and hands each row to a [`Sink`].
 
+mod as_text;
 mod cells;
 mod checking;
 mod columns;
@@ -21,14 +22,17 @@ use std::io;
 
 use chrono::{NaiveDate, NaiveDateTime};
 
+pub(crate) use self::as_text::records_as_text;
 pub use self::cells::read_plain;
-pub use self::checking::{Flaw, check, check_input};
+pub use self::checking::{check, check_input};
 pub use self::columns::{
     ColumnType, ERROR_COLUMN, Kind, LINE_COLUMN, LOAD_ID_COLUMN, StoredColumn, StoredTable,
     TableName, WRITE_COLUMN, sql_name,
 };
 pub use self::drafting::{draft_input, draft_table};
 pub use self::flat::headings_found;
+pub(crate) use self::flat::plain_rows;
+pub(crate) use self::matching::matches;
 pub use self::matching::{Matched, awaited, input_for, is_temporary};
 pub use self::plan::{FilePlan, Job, Outcome, Replaces, Target};
 pub use self::shown::{
@@ -36,6 +40,7 @@ pub use self::shown::{
     SftpUser, TableChange, TablePreview, TableSummary, Texts,
 };
 pub use self::sinks::{RejectedCsv, RowsCsv, SHOWN, Sampler};
+pub(crate) use self::source::format_of;
 pub use self::source::{MAX_STREAMED_SIZE, Source, is_nested};
 use crate::export;
 use crate::notes::{Note, NoteCode};

@@ -87,7 +87,7 @@ pub(super) fn head(source: &dyn Source, encoding: &'static Encoding) -> io::Resu
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-pub(super) fn format_of(source: &dyn Source) -> io::Result<InputFormat> {
+pub(crate) fn format_of(source: &dyn Source) -> io::Result<InputFormat> {
     let head = head(source, encoding_rs::UTF_8)?;
     let head = head.trim_start_matches(is_blank);
     let rest = head.get(1..).unwrap_or_default().trim_start();

@@ -8,6 +8,7 @@ mod outcome;
 mod bad_input;
 mod damage;
 mod dates;
+mod fetching;
 mod formats;
 mod layouts;
 mod look_alikes;

@@ -1,3 +1,4 @@
+mod fetching;
 mod people;
 pub mod serve;
 
@@ -11,6 +12,7 @@ use engine::history::AsOf;
 use engine::series::SeriesKey;
 use service::export::Format;
 
+pub use self::fetching::{Run, Secrets};
 pub use self::people::{People, SftpUsers, SqlLogin, Tokens};
 pub use self::serve::Serve;
 
@@ -38,6 +40,8 @@ pub enum Command {
     Preview(Preview),
     /// Loads files, each in a transaction of its own. A source's files are one batch
     Load(Load),
+    /// Fetches a loader's URL or runs its script, waits through any retries, and loads
+    Run(Run),
     /// Prints stored values, ordered by record, list, time, event and field, or a table's rows
     Export(Export),
     /// Prints series, worked out from what is stored
@@ -84,6 +88,9 @@ pub enum Command {
     /// Lists, makes and deletes the users who send a loader files by SFTP
     #[command(subcommand)]
     SftpUsers(SftpUsers),
+    /// Lists, sets and deletes the secrets that loaders send, and changes their key
+    #[command(subcommand)]
+    Secrets(Secrets),
     /// Saves everything to one file, with pg_dump
     Backup { file: PathBuf },
     /// Restores a backup into an empty database

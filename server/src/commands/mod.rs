@@ -2,6 +2,7 @@
 
 mod access;
 mod export;
+mod fetching;
 mod load;
 mod loader;
 mod output;
@@ -16,7 +17,7 @@ use bytes::Bytes;
 use engine::notes::{Note, NoteCode};
 use engine::read::{MAX_FILE_SIZE, ReadError};
 use etcetera::BaseStrategy;
-use service::{Actor, File, Location, PrivatePostgres, Service};
+use service::{Actor, File, Location, Outside, PrivatePostgres, Service};
 
 use crate::arguments::Command;
 
@@ -25,6 +26,11 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Detect(arguments) => preview::detect(&arguments),
         Command::Preview(arguments) => preview::preview(&arguments),
         Command::Load(arguments) => load::load(&arguments),
+        Command::Run(arguments) => fetching::run(&arguments),
+        Command::Secrets(command) => {
+            with_service(async |service| fetching::secrets(service, command).await)?
+                .map(|()| ExitCode::SUCCESS)
+        }
         Command::Export(arguments) => export::export(&arguments),
         Command::Series(arguments) => export::series(&arguments),
         Command::Undo {
@@ -73,7 +79,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
 fn with_service<T>(work: impl AsyncFnOnce(&Service) -> T) -> Result<T> {
     let runtime = tokio::runtime::Runtime::new()?;
     let result = runtime.block_on(async {
-        let service = Service::open(&location()?).await?;
+        let service = Service::open(&location()?).await?.with_outside(outside());
         let result = work(&service).await;
         service.close().await;
         Ok(result)
@@ -93,15 +99,40 @@ fn failure(error: impl ToString) -> Box<Note> {
     Note::new(NoteCode::LoadFailed, error.to_string()).into()
 }
 
-fn location() -> Result<Location> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    if let Some(url) = variable("DATABASE_URL") {
-        return Ok(Location::Url(url.to_string_lossy().into_owned()));
-    }
-    Ok(Location::Private(match variable("SHEETLOOM_DATA_DIR") {
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn data_folder() -> Result<PathBuf> {
+    Ok(match variable("SHEETLOOM_DATA_DIR") {
         Some(folder) => PathBuf::from(folder),
         None => PrivatePostgres::default_folder(&etcetera::choose_base_strategy()?.data_dir()),
-    }))
+    })
+}
+
+fn location() -> Result<Location> {
+    variable("DATABASE_URL").map_or_else(
+        || data_folder().map(Location::Private),
+        |url| Ok(Location::Url(url)),
+    )
+}
+
+fn outside() -> Outside {
+    let key_file = match variable("SHEETLOOM_KEY_FILE") {
+        Some(path) => path.into(),
+        // A user with no home needs no data folder until a secret is set.
+        None => data_folder()
+            .unwrap_or_else(|_| "/var/lib/sheetloom".into())
+            .join("secret.key"),
+    };
+    let sender =
+        variable("SHEETLOOM_MAIL_FROM").unwrap_or_else(|| "sheetloom@localhost".to_owned());
+    let hosts = variable("SHEETLOOM_ALLOW_HOSTS").unwrap_or_default();
+    Outside::new(
+        key_file,
+        &hosts,
+        variable("SHEETLOOM_SMTP").map(|server| (server, sender)),
+    )
 }
 
 /// Commands run with the database's own authority, as the system's user.

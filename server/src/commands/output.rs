@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use engine::definition::or_default;
+use engine::fetch::{Run, RunState};
 use engine::notes::Note;
 use engine::report::Report;
 use engine::tables::TableChange;
@@ -39,6 +41,34 @@ impl Output {
             &summary(file, report),
             &format!("{file} {refusal}."),
         )
+    }
+
+    /// As JSON it is the load's report, with the run's own `run`, `date`, `state` and `address`.
+    pub fn print_run(self, run: Run) -> Result<()> {
+        let name = format!("{} for {}", run.loader_code, run.date);
+        let report = match (run.report, run.state) {
+            (Some(report), _) => report,
+            (None, RunState::Unchanged) => Report::default(),
+            (None, state) => Report::refusal(*super::failure(or_default(&run.error, state.name()))),
+        };
+        match self {
+            Self::Json => {
+                let mut line = serde_json::to_value(&report)?;
+                (line["run"], line["date"]) = (run.number.into(), run.date.to_string().into());
+                (line["state"], line["address"]) = (run.state.name().into(), run.address.into());
+                let _ = print_notes(&report);
+                writeln!(std::io::stdout(), "{line}")?;
+            }
+            Self::Text if run.state == RunState::Unchanged => {
+                writeln!(std::io::stdout(), "{name} is unchanged.")?
+            }
+            Self::Text if run.state == RunState::Held => {
+                let _ = print_notes(&report);
+                eprintln!("{name} is held. Nothing was saved.");
+            }
+            Self::Text => _ = self.print(&[name], &report)?,
+        }
+        Ok(())
     }
 
     pub fn print_undo(self, load: i32, report: &Report) -> Result<ExitCode> {

@@ -56,7 +56,10 @@ impl Sftp {
 
     /// Never ends.
     pub async fn serve(self, service: &Service) {
-        tokio::join!(self.accept(service), load_deliveries(service));
+        tokio::join!(
+            self.accept(service),
+            crate::background::repeat("Files that came by SFTP", POLL, || service.load_delivery())
+        );
     }
 
     async fn accept(self, service: &Service) {
@@ -115,19 +118,6 @@ async fn converse(
     tokio::select! {
         ended = session => ended,
         never = watch => never,
-    }
-}
-
-async fn load_deliveries(service: &Service) {
-    loop {
-        match service.load_delivery().await {
-            Ok(true) => {}
-            Ok(false) => tokio::time::sleep(POLL).await,
-            Err(error) => {
-                tracing::warn!(cause = %error, "Files that came by SFTP must wait");
-                tokio::time::sleep(POLL * 10).await;
-            }
-        }
     }
 }
 

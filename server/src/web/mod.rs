@@ -100,7 +100,7 @@ pub async fn serve(service: &Service, settings: &Serve) -> Result<ExitCode> {
         served = server => served.context("The server failed")?,
         () = deadline => {}
         () = keep_house(service, &guard) => {}
-        () = forget_the_old(service) => {}
+        () = crate::background::work(service, &guard.site.url) => {}
         Some(()) = OptionFuture::from(sftp.map(|own| own.serve(service))) => {}
     }
     Ok(ExitCode::SUCCESS)
@@ -132,16 +132,6 @@ async fn keep_house(service: &Service, guard: &Guard) {
             Ok(true) => tracing::warn!("The private database had stopped, and was started again"),
             Err(error) => tracing::error!(cause = %error, "The private database does not start"),
         }
-    }
-}
-
-/// Never ends.
-async fn forget_the_old(service: &Service) {
-    loop {
-        if let Err(error) = service.apply_retention().await {
-            tracing::warn!(cause = %error, "Old files and history were not let go of");
-        }
-        tokio::time::sleep(Duration::from_secs(3600)).await;
     }
 }
 

@@ -77,19 +77,27 @@ editor        shared/delete           {"kind": "set", "key": "NONE"}
 viewer        shared/conversions      {}
 viewer        shared/rates-of         {"loader": "FRUIT"}
 viewer        tables/list             {"query": QUERY}
-    viewer        tables/find             {"name": "no.table"}
-    viewer        tables/rows             {"query": ROWS}
-    viewer        tables/load-ids         {"code": "FRUIT"}
-    uploader      tables/preview          {"upload": UPLOAD}
-    uploader      tables/rejected-csv     {"draft": "none", "name": "", "definition": LOADER}
-    editor        tables/draft-input      {"sample": "none", "name": ""}
-    viewer        tables/input-to-yaml    {"input": {}}
-    viewer        tables/input-from-yaml  {"yaml": ""}
-    viewer        tables/arrivals         {"code": "FRUIT"}
-    editor        tables/sftp-users       {"code": "FRUIT"}
-    editor        tables/save-sftp-user   {"code": "FRUIT", "name": "own", "keys": ""}
-    editor        tables/delete-sftp-user {"code": "FRUIT", "name": "none"}
-    nobody        access/sign-out         {}
+viewer        tables/find             {"name": "no.table"}
+viewer        tables/rows             {"query": ROWS}
+viewer        tables/load-ids         {"code": "FRUIT"}
+uploader      tables/preview          {"upload": UPLOAD}
+uploader      tables/rejected-csv     {"draft": "none", "name": "", "definition": LOADER}
+editor        tables/draft-input      {"sample": "none", "name": ""}
+viewer        tables/input-to-yaml    {"input": {}}
+viewer        tables/input-from-yaml  {"yaml": ""}
+viewer        tables/arrivals         {"code": "FRUIT"}
+editor        tables/sftp-users       {"code": "FRUIT"}
+editor        tables/save-sftp-user   {"code": "FRUIT", "name": "own", "keys": ""}
+editor        tables/delete-sftp-user {"code": "FRUIT", "name": "none"}
+viewer        runs/list               {"query": QUERY}
+uploader      runs/queue              {"code": "FRUIT"}
+uploader      runs/cancel             {"code": "FRUIT"}
+viewer        runs/forecast           {"definition": LOADER}
+editor        runs/copy-page          {"definition": LOADER}
+viewer        runs/pasted-sets        {"text": "site"}
+editor        secrets/list            {}
+editor        secrets/set             {"record": "own", "value": "", "hosts": []}
+nobody        access/sign-out         {}
 "#;
 
 /// The least role for each route, and a path that it has.
@@ -123,13 +131,18 @@ viewer   GET    held                              held
 uploader GET    held/{number}                     held/0
 uploader POST   held/{number}                     held/0
 uploader DELETE held/{number}                     held/0
+viewer   GET    runs                              runs
+viewer   GET    runs/{number}                     runs/0
+uploader POST   loaders/{code}/runs               loaders/FRUIT/runs
+uploader DELETE loaders/{code}/runs               loaders/FRUIT/runs
+uploader POST   samples                           samples
 viewer   GET    records                           records
 viewer   GET    records/{id}                      records/APPLES
 viewer   GET    tables                            tables
-    viewer   GET    tables/{name}                     tables/no.table
-    viewer   GET    tables/{name}/rows                tables/no.table/rows
-    viewer   GET    loads/{number}/rejected           loads/1/rejected
-    viewer   GET    events                            events
+viewer   GET    tables/{name}                     tables/no.table
+viewer   GET    tables/{name}/rows                tables/no.table/rows
+viewer   GET    loads/{number}/rejected           loads/1/rejected
+viewer   GET    events                            events
 viewer   GET    series                            series?key=APPLES:VALUES.value
 ";
 

@@ -31,6 +31,7 @@ enum Door {
     Page,
     Command,
     Sftp,
+    Run,
     /// With its label.
     Token(String),
 }
@@ -62,6 +63,17 @@ impl Actor {
             name: format!("{user} (SFTP)"),
             role: Some(Role::Uploader),
             door: Door::Sftp,
+            sight,
+            person: None,
+        }
+    }
+
+    /// A run, which loads in the name of whoever asked for it.
+    pub(crate) fn of_run(author: &str, role: Role, sight: Sight) -> Self {
+        Self {
+            name: author.to_owned(),
+            role: Some(role),
+            door: Door::Run,
             sight,
             person: None,
         }
@@ -139,6 +151,7 @@ impl Actor {
             Door::Page => "page".to_owned(),
             Door::Command => "command".to_owned(),
             Door::Sftp => "SFTP".to_owned(),
+            Door::Run => "run".to_owned(),
             Door::Token(label) => format!("token {label}"),
         };
         Ok(audit::insert(transaction, &self.name, &door, action).await?)

@@ -4,8 +4,10 @@ use engine::catalog::Basis;
 use engine::report::Report;
 use engine::tables::DeliveryState;
 use store::access::Sight;
+use store::loaders;
 use store::sftp::deliveries::{self, Due};
 
+use crate::alerts::{Alert, Kind};
 use crate::{Actor, Batch, Consent, Fault, File, LoadRequest, Result, Service, Watch};
 
 impl Service {
@@ -18,7 +20,11 @@ impl Service {
         let due = deliveries::claim(&transaction).await?;
         if let Some(due) = &due {
             let (state, message) = match self.load_due(due).await {
-                Ok(report) => outcome(&report),
+                Ok(report) => report.outcome(
+                    DeliveryState::Loaded,
+                    DeliveryState::Held,
+                    DeliveryState::Refused,
+                ),
                 Err(error) if error.fault() == Fault::Unavailable => return Err(error),
                 Err(error) => (DeliveryState::Refused, error.told()),
             };
@@ -29,6 +35,27 @@ impl Service {
                     ?state,
                     "A file that came by SFTP was not loaded"
                 );
+            }
+            if state == DeliveryState::Refused
+                && let Some(saved) = loaders::find(
+                    &transaction,
+                    &Sight::default(),
+                    &due.code.parse().unwrap_or_default(),
+                )
+                .await?
+            {
+                let (definition, message) = (
+                    &saved.definition,
+                    format!("{} came by SFTP, and was refused. {message}", due.name),
+                );
+                Alert::new(
+                    definition,
+                    Kind::Failure,
+                    message,
+                    Alert::loader_path(definition),
+                )
+                .raise(&transaction, definition, &format!("delivery {}", due.id))
+                .await?;
             }
             deliveries::settle(&transaction, due, state, &message).await?;
         }
@@ -68,21 +95,4 @@ impl Service {
         )
         .await
     }
-}
-
-fn outcome(report: &Report) -> (DeliveryState, String) {
-    let (state, notes): (_, Vec<_>) = match (report.load, report.held) {
-        (Some(_), _) => (DeliveryState::Loaded, Vec::new()),
-        (_, Some(_)) => (DeliveryState::Held, report.checks().collect()),
-        _ => (DeliveryState::Refused, report.problems.iter().collect()),
-    };
-    (
-        state,
-        notes
-            .iter()
-            .take(3)
-            .map(|own| own.message.as_str())
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
 }

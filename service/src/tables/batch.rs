@@ -77,7 +77,7 @@ pub(crate) fn other_files(held: &Held) -> impl Iterator<Item = Sent> {
 }
 
 /// A loader's file that leaves its columns open means those that its earlier loads have settled.
-fn inherit(definition: &mut Definition, saved: Option<Definition>) {
+pub(crate) fn inherit(definition: &mut Definition, saved: Option<Definition>) {
     let pair = definition
         .table
         .as_mut()

@@ -5,6 +5,7 @@ use engine::access::Role;
 use engine::catalog::{Basis, FileHash, Progress};
 use engine::history::HeldLoad;
 
+use engine::notes::NoteCode;
 use engine::report::Report;
 use futures::future::try_join_all;
 use store::Transaction;
@@ -79,6 +80,13 @@ impl Service {
                 .iter()
                 .try_for_each(|own| own.check_unchanged())?;
             done.check_repeat(&transaction, hash).await?;
+            if request.consent == Consent::Routine && done.report.rows > 0 {
+                // A run adds the same file again only for another date.
+                done.report.warnings.retain(|own| {
+                    own.code != NoteCode::RowsGo
+                        && (own.code != NoteCode::LoadedBefore || request.batch.load_id.is_none())
+                });
+            }
         }
         let mut report = joined(&files, &done);
         report.warnings.extend(work.clash());

@@ -7,5 +7,5 @@ mod previewing;
 mod rows;
 mod undoing;
 
-pub(crate) use self::batch::other_files;
 pub use self::batch::{Batch, Sent};
+pub(crate) use self::batch::{inherit, other_files};

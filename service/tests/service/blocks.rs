@@ -126,7 +126,7 @@ async fn history_gives_back_every_digit_text_and_gap() {
             let crates = ["", "12", "few"][random.usize(..3)];
             format!("Apple,{},{price:e},{note},{crates}\n", day(number))
         };
-        "Fruit,Date,Price,Note,Crates\n".to_owned() + &(0..700).map(row).collect::<String>()
+        "Fruit,Date,Price,Note,Crates\n".to_owned() + (0..700).map(row).collect::<String>().as_str()
     };
     fixture.load(&definition, file()).await;
     let before = fixture.export(None).await.unwrap();
@@ -140,7 +140,7 @@ async fn an_export_goes_on_through_many_pages_of_blocks() {
     let fixture = Fixture::new().await;
     // The second block of the long record is the first of the second page.
     let short = |number| format!("A{number:03},2024-01-01,1\nB{number:03},2024-01-01,1\n");
-    let file = days(0..1100) + &(0..199).map(short).collect::<String>();
+    let file = days(0..1100) + (0..199).map(short).collect::<String>().as_str();
     fixture.load(&loader(), file).await;
     let csv = fixture.export(None).await.unwrap();
     let rows: Vec<_> = csv.lines().skip(1).collect();

@@ -14,7 +14,7 @@ pub async fn dump(fixture: &Fixture) -> String {
         .snapshot(&tables.iter().map(String::as_str).collect::<Vec<_>>())
         .await
         .concat()
-        + &fixture.replaced_prices().await.concat()
+        + fixture.replaced_prices().await.concat().as_str()
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ mod checks;
 mod database;
 mod drafts;
 mod exports;
+mod fetching;
 mod fixture;
 mod forgetting;
 mod lists;

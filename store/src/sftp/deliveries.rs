@@ -137,11 +137,7 @@ pub async fn claim(transaction: &Transaction) -> Result<Option<Due>> {
          WHERE loader = $1 AND state = 'queued' ORDER BY due.id LIMIT 1"
     );
     for loader in transaction.column::<i32>(loaders, Vec::new()).await? {
-        let lock = transaction.column::<bool>(
-            "SELECT pg_try_advisory_xact_lock($1, $2)",
-            vec![QUEUES.into(), loader.into()],
-        );
-        if lock.await? != [true] {
+        if !transaction.try_lock(QUEUES, loader).await? {
             continue;
         }
         if let Some(row) = transaction.rows(&first, vec![loader.into()]).await?.pop()

@@ -8,7 +8,7 @@ use engine::wording::grouped;
 use leptos::prelude::*;
 
 use crate::calls;
-use crate::parts::{Icon, Time, follow};
+use crate::parts::{Icon, Time, follow, ticking};
 
 /// Files come while the page is open.
 const REFRESH: Duration = Duration::from_secs(5);
@@ -16,11 +16,7 @@ const REFRESH: Duration = Duration::from_secs(5);
 /// Tells `loads` when a file has come, so that the lists beside it follow.
 #[component]
 pub fn Arrivals(loader: Code, loads: RwSignal<u32>, saves: Trigger) -> impl IntoView {
-    let ticks = Trigger::new();
-    Effect::new(move |_| {
-        let timer = set_interval_with_handle(move || ticks.notify(), REFRESH).ok();
-        on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
-    });
+    let ticks = ticking(REFRESH);
     let source = move || {
         ticks.track();
         saves.track();

@@ -1,9 +1,11 @@
 //! What the loader screen knows, shared by all its components.
 
+use chrono::NaiveDate;
 use engine::address::Place;
 use engine::catalog::{Basis, Comparison, RecordState, SavedLoader, SavedShared};
 use engine::definition::{Definition, Layout, RecordSettings};
 use engine::detect::Reading;
+use engine::fetch::Forecast;
 use engine::notes::Note;
 use engine::plan::{Examples, Sample};
 use engine::preview::{Preset, Preview};
@@ -47,6 +49,9 @@ pub struct Editor {
     pub makes_tables: Memo<bool>,
     pub tables: Followed<Result<TablePreview, Failure>>,
     pub load_id: RwSignal<String>,
+    /// For one that fetches its own file: the date that is typed, and what it would do.
+    pub date: RwSignal<Option<NaiveDate>>,
+    pub forecast: Followed<Forecast>,
     /// The comment of a save that someone else's has stopped.
     pub conflict: RwSignal<Option<String>>,
     /// What else the file could be read as, or why no layout was found.
@@ -85,6 +90,8 @@ impl Editor {
             makes_tables: Memo::new(move |_| definition.read().makes_tables()),
             tables: Followed::default(),
             load_id: RwSignal::default(),
+            date: RwSignal::default(),
+            forecast: Followed::default(),
             conflict: RwSignal::default(),
             saved: RwSignal::new(saved),
             is_restricted,

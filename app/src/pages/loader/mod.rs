@@ -3,6 +3,7 @@
 mod access;
 mod arrivals;
 mod editor;
+mod fetching;
 mod header;
 mod loading;
 mod planning;
@@ -116,6 +117,7 @@ fn Screen(
     provide_context(editor);
     planning::follow_edits(editor, address);
     tables::follow_edits(editor);
+    fetching::follow_edits(editor);
     Effect::new(move |_| (editor.saved.track(), saves.notify()));
     let saved_code = Memo::new(move |_| Some(editor.saved.read().as_ref()?.0.code.clone()));
     Effect::new(move |before: Option<Option<Code>>| {
@@ -143,6 +145,7 @@ fn Screen(
         <div class="loader">
             <Header />
             <Outcome />
+            <Only role=Role::Uploader><fetching::Bar /></Only>
             <Show when=move || shows_versions.get()>
                 <Versions />
             </Show>

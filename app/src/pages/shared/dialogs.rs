@@ -174,7 +174,7 @@ fn Reach(kind: SharedKind, key: String) -> impl IntoView {
             let apart = names(&saved.loaders, true)
                 .map(|own| format!(" These have a copy of their own, which stays: {own}."));
             reached.unwrap_or("No saved loader uses it as it is.".to_owned())
-                + &apart.unwrap_or_default()
+                + apart.unwrap_or_default().as_str()
         }
     };
     let made = if kind == SharedKind::Set {

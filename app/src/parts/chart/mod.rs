@@ -197,7 +197,7 @@ fn Plot(chart: View, scales: Memo<Vec<(String, Scale)>>) -> impl IntoView {
         Some(view! {
             <g class=format!("look-{}", at % LOOKS)>
                 <path class="line" d=line />
-                <path class="dots" d=lone + &incomplete />
+                <path class="dots" d=lone + incomplete.as_str() />
                 <path class="hollow" d=incomplete.clone() />
             </g>
         })

@@ -85,10 +85,9 @@ fn is_total(row: &Row<'_>) -> bool {
     let Some(Cell::Text(label)) = row.filled().next().map(|at| row.cell(at)) else {
         return false;
     };
-    label.len() < 20
-        && TOTALS
-            .iter()
-            .any(|own| own.eq_ignore_ascii_case(label.trim_matches([' ', ':'])))
+    let label = label.trim_matches([' ', ':']);
+    !label.starts_with(|own: char| own.is_ascii_digit())
+        && TOTALS.iter().any(|own| own.eq_ignore_ascii_case(label))
 }
 
 impl<'a> Data<'a> {

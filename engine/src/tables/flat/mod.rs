@@ -9,6 +9,7 @@ mod framing;
 mod grid;
 mod headings;
 mod inferring;
+mod plain;
 mod proposing;
 mod wide;
 
@@ -17,3 +18,4 @@ pub(super) use self::defined::{dialect, draft, plan_input};
 pub(super) use self::dropped::plan_table;
 pub use self::headings::headings_found;
 pub(super) use self::inferring::is_code;
+pub(crate) use self::plain::plain_rows;

@@ -12,7 +12,7 @@ mod xml;
 use encoding_rs::Encoding;
 
 use self::flattening::{Flattener, Late};
-pub(super) use self::outline::draft;
+pub(super) use self::outline::{draft, records_ending};
 use self::paths::Paths;
 pub(super) use self::shape::Shape;
 use self::typing::{Column, Survey};

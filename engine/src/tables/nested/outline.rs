@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::shape::Path;
 use super::{Events, MOST_DEPTH, Marked, Position, Syntax};
-use crate::definition::{Input, InputFormat, Part};
+use crate::definition::{ColumnPath, Input, InputFormat, NamedPath, Part};
 use crate::notes::NoteCode;
 use crate::tables::{Source, Stop, sql_name};
 
@@ -97,6 +97,60 @@ impl Outline {
         }
         tables
     }
+}
+
+/// XML's first elements whose path ends in these steps, which have dots between them, or with no
+/// steps the first that repeat. They take the attributes of the elements around them, but the
+/// root's.
+pub(in crate::tables) fn records_ending(
+    source: &dyn Source,
+    steps: &str,
+) -> Result<Option<Part>, Stop> {
+    let mut outline = Outline::default();
+    Syntax::of(source, InputFormat::Xml, "", false)?.read(source, &mut outline)?;
+    let local = |step: &str| {
+        step.rsplit(':')
+            .next()
+            .map(str::to_owned)
+            .filter(|own| !own.is_empty())
+    };
+    let steps: Path = steps.split(['.', '/']).filter_map(local).collect();
+    let found = match steps.is_empty() {
+        true => outline
+            .tables(InputFormat::Xml)
+            .into_iter()
+            .next()
+            .map(|own| own.0),
+        false => outline
+            .seen
+            .keys()
+            .find(|own| own.ends_with(&steps))
+            .cloned(),
+    };
+    Ok(found.map(|found| {
+        let mut part = Part {
+            path: format!("//{}", found.join("/")),
+            ..Part::default()
+        };
+        for (last, around) in outline.seen.keys().filter_map(|own| own.split_last()) {
+            if last.starts_with('@')
+                && (2..found.len()).contains(&around.len())
+                && found.starts_with(around)
+            {
+                let heading = format!("{} {last}", around[around.len() - 1]);
+                let name = sql_name(&heading, |name| {
+                    part.cascade_paths.iter().any(|own| own.0.name == name)
+                });
+                let path = format!("{}{last}", "../".repeat(found.len() - around.len()));
+                part.cascade_paths.push(ColumnPath(NamedPath {
+                    path,
+                    name,
+                    is_key: false,
+                }));
+            }
+        }
+        part
+    }))
 }
 
 pub(in crate::tables) fn draft(

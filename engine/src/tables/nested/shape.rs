@@ -1,9 +1,10 @@
 //! A definition's tables and paths, checked and split into their steps.
 
+use crate::definition::{Flaw, ensure};
 use crate::definition::{Input, InputFormat, NamedPath, Part, or_default};
 use crate::names::quoted;
 use crate::tables::TableName;
-use crate::tables::checking::{Flaw, check_column, check_name, ensure};
+use crate::tables::checking::{check_column, check_name};
 use crate::tables::columns::fitted;
 use crate::tables::plan::file_name_column;
 

@@ -6,6 +6,7 @@ mod lists;
 mod loaders;
 mod loads;
 mod receiving;
+mod runs;
 mod shared;
 mod streaming;
 mod tables;
@@ -55,6 +56,7 @@ pub fn router() -> Router {
         .merge(history::routes())
         .merge(data::routes())
         .merge(tables::routes())
+        .merge(runs::routes())
         .layer(RequestBodyLimitLayer::new(MAX_CALL_SIZE));
     let files = loads::file_routes();
     let all =

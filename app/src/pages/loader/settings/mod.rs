@@ -18,6 +18,7 @@ use leptos::prelude::*;
 pub use self::dates::TimeZone;
 pub use self::lines::{COLUMN_ROLES, ROW_ROLES};
 use super::editor::Editor;
+use super::fetching::{Alerting, Fetching};
 use crate::parts::{Checks, Text, part};
 
 #[component]
@@ -29,6 +30,7 @@ pub fn Settings() -> impl IntoView {
     view! {
         <div class="settings" role="region" aria-label="Settings">
             <Identity />
+            <Fetching />
             <Section title="What each upload makes">
                 <makes::Types definition />
                 <series::SeriesSection series=part!(definition.series) />
@@ -50,6 +52,7 @@ pub fn Settings() -> impl IntoView {
                 <checks::CheckList checks=part!(definition.checks) />
             </Section>
             <Section title="When files come"><Expected /></Section>
+            <Alerting />
         </div>
     }
     .into_any()

@@ -4,14 +4,7 @@ use engine::definition::{LoadMode, TableColumn, TableSettings};
 use engine::tables::Kind;
 use leptos::prelude::*;
 
-use crate::parts::{Bound, Check, Folded, Text, choice, part};
-
-pub fn whole_number(number: Bound<Option<u32>>) -> Bound<String> {
-    number.as_text(
-        |own| own.map(|own| own.to_string()).unwrap_or_default(),
-        |own| own.trim().parse().ok(),
-    )
-}
+use crate::parts::{Bound, Check, Folded, Text, choice, part, whole_number};
 
 #[component]
 pub fn Columns(table: Bound<TableSettings>) -> impl IntoView {

@@ -8,8 +8,9 @@ use leptos::prelude::*;
 use super::columns::Columns;
 use super::inputs::Inputs;
 use crate::pages::loader::editor::Editor;
+use crate::pages::loader::fetching::{Alerting, Fetching};
 use crate::pages::loader::settings::{Expected, Identity, Section, TimeZone};
-use crate::parts::{Bound, Check, Pick, Text, choice, listed, part};
+use crate::parts::{Bound, Check, Pick, Text, choice, listed, part, whole_number};
 
 #[component]
 pub fn Settings() -> impl IntoView {
@@ -34,6 +35,7 @@ pub fn Settings() -> impl IntoView {
     view! {
         <div class="settings" role="region" aria-label="Settings">
             <Identity />
+            <Fetching />
             <Show when=move || is_table.get() fallback=source>
                 <Section title="What each upload does">
                     <Loading table />
@@ -53,6 +55,7 @@ pub fn Settings() -> impl IntoView {
                     value=part!(definition.checks.approval)
                 />
             </Section>
+            <Alerting />
         </div>
     }
     .into_any()
@@ -118,12 +121,12 @@ fn Writing(table: Bound<TableSettings>) -> impl IntoView {
         <div class="pair">
             <Text
                 label="Heading row, or 0 for none"
-                value=super::columns::whole_number(part!(table.heading_row))
+                value=whole_number(part!(table.heading_row))
                 placeholder="Found in each file"
             />
             <Text
                 label="Footer rows"
-                value=super::columns::whole_number(part!(table.footer_rows))
+                value=whole_number(part!(table.footer_rows))
                 placeholder="A total, if any"
             />
         </div>
