@@ -120,7 +120,7 @@ require_python_checks() {
     python3 -c "import ensurepip" 2>/dev/null ||
         install_packages Python "python3 python3-venv" python3 python python
     if ! cmp -s bench/checks.txt target/python/checks.txt; then
-        say "Installing ruff, mypy, schemathesis and paramiko in target/python"
+        say "Installing ruff, mypy and the Python clients that tests use in target/python"
         python3 -m venv --clear target/python
         target/python/bin/pip install --quiet --requirement bench/checks.txt >&2
         cp bench/checks.txt target/python/

@@ -27,8 +27,8 @@ use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
 pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, own_path, sign_in_path};
 use crate::pages::{
-    Account, Audit, Data, Held, Home, Load, Loader, Loaders, Loads, Missing, People, Record, Runs,
-    Sets, Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
+    Account, Audit, Data, Graph, Graphs, Held, Home, Load, Loader, Loaders, Loads, Missing, Node,
+    People, Record, Runs, Sets, Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
 };
 use crate::side_bar::SideBar;
 
@@ -89,6 +89,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/data/:id") view=Record ssr=whole() />
                     <Route path=path!("/tables") view=Tables ssr=whole() />
                     <Route path=path!("/tables/:name") view=Table ssr=whole() />
+                    <Route path=path!("/graphs") view=Graphs ssr=whole() />
+                    <Route path=path!("/graphs/:name") view=Graph ssr=whole() />
+                    <Route path=path!("/graphs/:name/node") view=Node ssr=whole() />
                     <Route path=path!("/loads") view=Loads ssr=whole() />
                     <Route path=path!("/loads/:number") view=Load ssr=whole() />
                     <Route path=path!("/held/:number") view=Held ssr=whole() />

@@ -14,6 +14,7 @@ pub fn SideBar() -> impl IntoView {
             <A href="/loaders">{Icon::Sheet.view()} "Loaders"</A>
             <A href="/data">{Icon::Chart.view()} "Data"</A>
             <A href="/tables">{Icon::Table.view()} "Tables"</A>
+            <A href="/graphs">{Icon::Graph.view()} "Graphs"</A>
             <A href="/loads">{Icon::Clock.view()} "Loads"</A>
             <A href="/runs">{Icon::Play.view()} "Runs"</A>
             <A href="/sets">{Icon::Layers.view()} "Series sets"</A>

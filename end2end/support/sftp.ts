@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { text } from "./files";
 import type { Server } from "./server";
 
-const python = resolve(import.meta.dirname, "../../target/python/bin/python");
+export const python = resolve(import.meta.dirname, "../../target/python/bin/python");
 
 /** OpenSSH's client, with a new key of its own. */
 export class OpenSsh {

@@ -42,7 +42,7 @@ pub struct LoaderSummary {
     pub version: i32,
     pub loads: i64,
     pub last_load: Option<DateTime<Utc>>,
-    /// `series`, `table` or `source`.
+    /// `series`, `table`, `source` or `graph`.
     pub makes: String,
     /// The time by which a file was expected and has not come.
     pub late_since: Option<DateTime<Utc>>,
@@ -314,4 +314,15 @@ pub struct RecordDetail {
     pub lists: Lists,
     /// Every series, with its last value alone.
     pub series: Vec<SeriesValues>,
+}
+
+impl Comparison {
+    /// A report with nothing to say of records.
+    pub fn of(report: Report) -> Self {
+        Self {
+            report,
+            records: Vec::new(),
+            digest: String::new(),
+        }
+    }
 }

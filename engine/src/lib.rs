@@ -22,6 +22,7 @@ pub mod export;
 pub mod expression;
 pub mod extract;
 pub mod fetch;
+pub mod graph;
 pub mod history;
 pub mod names;
 pub mod notes;

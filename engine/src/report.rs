@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::Changes;
 use crate::dates::Instant;
+use crate::graph::GraphChange;
 use crate::notes::{Level, Note};
 use crate::plan::Plan;
 use crate::tables::TableChange;
@@ -26,6 +27,9 @@ pub struct Report {
     /// What it does to each table.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<TableChange>,
+    /// What it does to a graph.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphChange>,
     /// The rows that have a bad cell, whatever became of them.
     #[serde(default)]
     pub rejected: usize,
@@ -89,6 +93,9 @@ impl Report {
 
     /// `9 records (9 new) and 621 events, from 2021-01-01 to 2026-09-01.`
     pub fn summary(&self) -> String {
+        if let Some(graph) = &self.graph {
+            return format!("{}.", graph.summary());
+        }
         if !self.tables.is_empty() {
             let tables: Vec<_> = self.tables.iter().map(TableChange::summary).collect();
             return format!("{}.", tables.join("; "));
@@ -106,8 +113,16 @@ impl Report {
         )
     }
 
-    /// What an undo does to each of its tables.
+    /// Whether it is about records and events, and not tables or a graph.
+    pub fn has_series(&self) -> bool {
+        self.tables.is_empty() && self.graph.is_none()
+    }
+
+    /// What an undo does to its graph, or to each of its tables.
     pub fn reversal(&self) -> String {
+        if self.graph.is_some() {
+            return self.summary();
+        }
         self.tables
             .iter()
             .map(TableChange::reversal)
@@ -133,9 +148,7 @@ impl Report {
             ..Self::default()
         }
     }
-}
 
-impl Report {
     /// Which of three states a load has ended in and, unless it is saved, why.
     pub fn outcome<State>(&self, loaded: State, held: State, refused: State) -> (State, String) {
         let (state, notes): (_, Vec<_>) = match (self.load, self.held) {

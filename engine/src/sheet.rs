@@ -38,6 +38,9 @@ pub enum Fault {
     Value,
 }
 
+pub(crate) const NO_RESULT: &str =
+    "A formula has no stored result. Open the workbook in Excel and save it.";
+
 impl Fault {
     pub fn text(self) -> &'static str {
         match self {
@@ -110,7 +113,7 @@ pub struct Merge {
     pub columns: Range<u32>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     /// The sheet's position in its file.
     pub index: usize,
@@ -207,6 +210,26 @@ impl Sheet {
 
     pub fn all_rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
         self.rows(0..u32::MAX)
+    }
+
+    /// A copy in which each of these merges has its value on every row that has any.
+    pub(crate) fn filled_down<'a>(&self, merges: impl Iterator<Item = &'a Merge>) -> Self {
+        let mut copy = SheetBuilder {
+            sheet: self.clone(),
+            last: None,
+            late: Vec::new(),
+        };
+        for Merge { rows, columns } in merges {
+            let first = self.row(rows.start);
+            if let Some(at) = position(first.columns, columns.start) {
+                let covered = self
+                    .rows(rows.start + 1..rows.end)
+                    .take(MAX_CELLS.saturating_sub(copy.late.len()));
+                copy.late
+                    .extend(covered.map(|own| (own.number, columns.start, first.cells[at])));
+            }
+        }
+        copy.finish()
     }
 
     fn row_span(&self, at: usize) -> Range<usize> {

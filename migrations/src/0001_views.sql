@@ -28,16 +28,16 @@ BEGIN ATOMIC
     WHERE load <= last AND (replaced_by IS NULL OR replaced_by > last);
 END;
 
--- The records of the restricted loaders that this login was not given. Nothing is hidden from one
--- that can read the tables themselves.
+-- The restricted loaders that this login was not given. Nothing is hidden from one that can read
+-- the tables themselves.
+CREATE VIEW hidden_loaders AS
+SELECT id FROM loaders
+WHERE is_restricted
+    AND NOT has_table_privilege('event_blocks'::regclass, 'SELECT')
+    AND id NOT IN (SELECT unnest(loaders) FROM sql_logins WHERE name = current_user);
+
 CREATE VIEW hidden_records AS
-SELECT record FROM feeds
-WHERE loader = ANY (ARRAY(
-    SELECT id FROM loaders
-    WHERE is_restricted
-        AND NOT has_table_privilege('event_blocks'::regclass, 'SELECT')
-        AND id NOT IN (SELECT unnest(loaders) FROM sql_logins WHERE name = current_user)
-));
+SELECT record FROM feeds WHERE loader = ANY (ARRAY(SELECT id FROM hidden_loaders));
 
 -- A barrier keeps a reader's own conditions, whose errors could quote a value, from hidden rows.
 CREATE VIEW data.records WITH (security_barrier) AS

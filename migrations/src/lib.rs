@@ -16,6 +16,7 @@ impl MigratorTrait for Migrator {
                 include_str!("0001_loaded_tables.sql"),
                 include_str!("0001_fetching.sql"),
                 include_str!("0001_views.sql"),
+                include_str!("0001_graphs.sql"),
             ],
         })]
     }

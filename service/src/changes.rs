@@ -4,6 +4,7 @@ use std::io::Write;
 
 use engine::access::Role;
 use engine::changes::{COLUMNS, ChangeRow, ChangesPage, Filter, Lines, Listing, Sink, Subject};
+use engine::graph::FactRow;
 use engine::series::SeriesValues;
 use store::history;
 
@@ -47,6 +48,16 @@ impl Service {
         format: Format,
         out: impl Write + Send,
     ) -> Result<()> {
+        if self.is_of_graph(actor, subject).await? {
+            let (mut table, mut written) = (format.table(out, &FactRow::COLUMNS)?, Ok(()));
+            let mut write = |row: FactRow| {
+                if written.is_ok() {
+                    written = row.write(&mut *table);
+                }
+            };
+            self.tell_facts(actor, subject, &mut write).await?;
+            return Ok(written.and_then(|()| table.finish())?);
+        }
         let (mut table, mut written) = (format.table(out, &COLUMNS)?, Ok(()));
         let write: &mut Sink<'_> = &mut |change| {
             if written.is_ok() && filter.takes(&change) {

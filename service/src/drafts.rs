@@ -118,10 +118,7 @@ impl Service {
         file: &File,
         definition: &Definition,
     ) -> Result<Planned> {
-        let workbook = match file {
-            File::Draft(hash) => self.open_kept(hash).await?,
-            other => self.open_workbook(other).await?,
-        };
+        let workbook = self.workbook(file).await?;
         let (known, definition) = (
             self.known_records(actor, &definition.code).await?,
             definition.clone(),
@@ -134,6 +131,13 @@ impl Service {
             )))
         };
         Ok(spawn_blocking(plan).await?)
+    }
+
+    pub(crate) async fn workbook(&self, file: &File) -> Result<Result<Arc<Workbook>, ReadError>> {
+        match file {
+            File::Draft(hash) => self.open_kept(hash).await,
+            other => self.open_workbook(other).await,
+        }
     }
 
     pub(crate) async fn check_batch(&self, actor: &Actor, request: &LoadRequest) -> Result<()> {

@@ -26,8 +26,8 @@ pub enum Error {
     #[error("This idempotency key was used for another file or loader. Use a new one.")]
     KeyReused,
     #[error(
-        "The stored data has changed since you looked, so nothing was saved. See the \
-         differences as they are now."
+        "The stored data has changed since you looked, so nothing was saved. See the differences \
+         as they are now."
     )]
     Outdated,
     #[error("The load was stopped, and nothing was saved.")]
@@ -61,9 +61,10 @@ impl Error {
         match self {
             Self::NotSignedIn | Self::WrongPassword => Fault::NotSignedIn,
             Self::TooSoon(_) => Fault::TooMany,
-            Self::Forbidden(_) | Self::Store(Store::HiddenRecord(_) | Store::HiddenHistory(_)) => {
-                Fault::Forbidden
-            }
+            Self::Forbidden(_)
+            | Self::Store(
+                Store::HiddenRecord(_) | Store::HiddenHistory(_) | Store::GraphHidden(_),
+            ) => Fault::Forbidden,
             Self::NoLoader(_) | Self::NoRecord(_) | Self::Missing(_) | Self::DeadLink => {
                 Fault::Missing
             }

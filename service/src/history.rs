@@ -18,7 +18,7 @@ use engine::value::Properties;
 use store::{Transaction, history, loads};
 use tokio::task::spawn_blocking;
 
-use crate::{Actor, Error, Result, Service};
+use crate::{Actor, Error, File, Result, Service};
 
 /// How many releases of a series are drawn, and how many loads are looked through for them.
 const RELEASES: (usize, usize) = (6, 24);
@@ -145,7 +145,8 @@ impl Service {
         Ok(releases.into_iter().map(named).collect())
     }
 
-    /// Part of a sheet of a saved or held load's file, and the names of all its sheets.
+    /// Part of a sheet of a draft, or of a saved or held load's file, and the names of all its
+    /// sheets.
     pub async fn kept_sheet(
         &self,
         actor: &Actor,
@@ -159,6 +160,10 @@ impl Service {
             Subject::Load(number) => loads::file(self.store.connection(), &actor.sight, number)
                 .await?
                 .map(|own| own.1),
+            Subject::File(ref hash, _) => {
+                self.check_sent(actor, &File::Draft(hash.clone())).await?;
+                Some(hash.clone())
+            }
             _ => None,
         };
         let workbook = self

@@ -13,6 +13,7 @@ pub mod examples;
 mod expecting;
 pub mod export;
 mod fetching;
+mod graphs;
 mod held;
 mod history;
 mod load;
@@ -41,6 +42,7 @@ pub use self::access::{Actor, Identity, SESSION_DAYS};
 
 pub use self::error::{Error, Fault, Result};
 pub use self::fetching::Turn;
+pub use self::graphs::GraphFormat;
 pub use self::load::{Consent, LoadRequest, Watch};
 pub use self::loaders::SaveRequest;
 pub use self::loads::Step;

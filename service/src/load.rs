@@ -1,15 +1,18 @@
 //! A load: plan first, then take the lock, compare and write, all in one transaction.
 
 use std::pin::pin;
+use std::sync::Arc;
 
 use engine::catalog::{Basis, Comparison, FileHash, Progress};
 use engine::changes::Sink;
 use engine::definition::Definition;
+use engine::graph::GraphPlan;
 use engine::history::HeldLoad;
 use engine::notes::{Note, NoteCode};
 use engine::plan::{Plan, Record};
 use engine::report::Report;
 use store::held::{HeldBatch, HeldFile};
+use store::loaders::LoaderId;
 use store::loads::{self, Cause, NewLoad};
 use store::series::{Comparer, batches};
 use store::{Transaction, held, loaders};
@@ -32,6 +35,15 @@ pub struct LoadRequest {
 }
 
 impl LoadRequest {
+    pub(crate) fn check_is_one_file(&self) -> Result<()> {
+        match self.batch.others.is_empty() && self.batch.load_id.is_none() {
+            true => Ok(()),
+            false => {
+                crate::undoing::refusal("This loader takes one file at a time, and no load id.")
+            }
+        }
+    }
+
     /// One that nobody watches.
     pub fn new(file: File, file_name: String, definition: Definition, basis: Basis) -> Self {
         Self {
@@ -64,6 +76,11 @@ pub struct Watch<Show, Stop> {
     pub show: Show,
     /// The load is rolled back if this ends before the commit begins.
     pub stop: Stop,
+}
+
+enum AnyPlan {
+    Series(Arc<Plan>),
+    Graph(Arc<GraphPlan>),
 }
 
 /// A load that is planned, and about to be written.
@@ -136,6 +153,32 @@ impl Service {
         Ok(report)
     }
 
+    /// A plan that may be loadable, or else the report on why not. A graph's own problems wait to
+    /// be listed with those of what it finds stored.
+    async fn plan_load(
+        &self,
+        actor: &Actor,
+        file: &File,
+        definition: &Definition,
+    ) -> Result<Result<AnyPlan, Box<Report>>> {
+        let planned = match &definition.graph {
+            Some(graph) => {
+                crate::loaders::check(definition)?;
+                self.plan_graph(file, &graph.name)
+                    .await?
+                    .map(AnyPlan::Graph)
+            }
+            None => self
+                .plan(actor, file, definition)
+                .await?
+                .map(AnyPlan::Series),
+        };
+        Ok(match planned {
+            Ok(AnyPlan::Series(plan)) if plan.notes.has_problems() => Err(Report::of(&plan).into()),
+            planned => planned.map_err(|own| Report::refusal(*own).into()),
+        })
+    }
+
     /// Everything but the commit.
     async fn write(
         &self,
@@ -153,21 +196,16 @@ impl Service {
         if completed.definition.makes_tables() {
             return Box::pin(self.write_tables((actor, request, held), completed, show)).await;
         }
-        if !request.batch.others.is_empty() || request.batch.load_id.is_some() {
-            return Err(Error::WrongSetting(
-                "A series loader takes one file at a time, and no load id.".to_owned(),
-            ));
-        }
+        request.check_is_one_file()?;
         // The file is written while it is read, and kept only if it turns out to be loadable.
         let stage = self.stage(actor, &request.file);
         let (planned, (file, staged)) = tokio::try_join!(
-            self.plan(actor, &request.file, &completed.definition),
+            self.plan_load(actor, &request.file, &completed.definition),
             stage
         )?;
         let plan = match planned {
-            Ok(plan) if plan.notes.has_problems() => return Ok((Report::of(&plan), None)),
             Ok(plan) => plan,
-            Err(problem) => return Ok((Report::refusal(*problem), None)),
+            Err(refusal) => return Ok((*refusal, None)),
         };
         self.commit_staged(staged).await?;
         let planned = Planned {
@@ -185,6 +223,9 @@ impl Service {
         let Comparison {
             mut report, digest, ..
         } = planned.write(&mut transaction, &plan, show).await?;
+        if !report.problems.is_empty() {
+            return Ok((report, None));
+        }
         if planned.is_held(&mut report, &digest)? || needs_approval {
             drop(transaction);
             let file = HeldFile {
@@ -269,7 +310,7 @@ impl Planned<'_> {
     async fn write(
         &self,
         transaction: &mut Transaction,
-        plan: &Plan,
+        plan: &AnyPlan,
         show: &(impl Fn(Progress) + Sync),
     ) -> Result<Comparison> {
         let Self {
@@ -286,33 +327,30 @@ impl Planned<'_> {
         let shared = completed.save_needs(transaction, actor).await?;
         // Whoever may change no setting must not undo an editor's, saved while the load waited.
         let basis = completed.saved_as.map_or(request.basis, Basis::Version);
-        let version = completed
-            .save(transaction, actor, basis, plan.sample.as_ref(), "")
-            .await?;
-        let (loader, sink): (_, &mut Sink<'_>) =
-            ((Some(version.loader), &completed.definition), &mut |_| {});
-        let mut comparer = Comparer::new(transaction, &actor.sight, loader, plan, sink).await?;
-        let mut progress = Progress {
-            all_records: plan.records.len(),
-            all_events: plan.event_count(),
-            ..Progress::default()
+        let (sample, sheets) = match plan {
+            AnyPlan::Series(plan) => (plan.sample.as_ref(), &plan.sheets),
+            AnyPlan::Graph(plan) => (None, &plan.sheets),
         };
-        show(progress);
-        for (part, records) in batches(plan).into_iter().enumerate() {
-            let batch = comparer.compare(transaction, records).await?;
-            batch
-                .write(transaction, version.loader, number, part)
-                .await?;
-            progress.records += records.len();
-            progress.events += records.iter().map(Record::event_count).sum::<usize>();
-            show(progress);
+        let version = completed
+            .save(transaction, actor, basis, sample, "")
+            .await?;
+        let mut comparison = match plan {
+            AnyPlan::Series(plan) => {
+                self.write_series(transaction, plan, (version.loader, number), show)
+                    .await?
+            }
+            AnyPlan::Graph(plan) => {
+                crate::graphs::write_plan(transaction, actor, plan, number).await?
+            }
+        };
+        if !comparison.report.problems.is_empty() {
+            return Ok(comparison);
         }
-        let mut comparison = comparer.finish(transaction).await?;
         comparison.report.load = Some(number);
         let cause = Cause::File {
             hash: file,
             name,
-            sheets: &plan.sheets,
+            sheets,
             shared: &shared,
             confirmed_by: held.map(|_| actor.name()),
             idempotency_key: request.idempotency_key.as_deref(),
@@ -331,6 +369,33 @@ impl Planned<'_> {
         .await?;
         self.audit(transaction, name, number).await?;
         Ok(comparison)
+    }
+
+    async fn write_series(
+        &self,
+        transaction: &mut Transaction,
+        plan: &Plan,
+        (id, number): (LoaderId, i32),
+        show: &(impl Fn(Progress) + Sync),
+    ) -> Result<Comparison> {
+        let (loader, sink): (_, &mut Sink<'_>) =
+            ((Some(id), &self.completed.definition), &mut |_| {});
+        let mut comparer =
+            Comparer::new(transaction, &self.actor.sight, loader, plan, sink).await?;
+        let mut progress = Progress {
+            all_records: plan.records.len(),
+            all_events: plan.event_count(),
+            ..Progress::default()
+        };
+        show(progress);
+        for (part, records) in batches(plan).into_iter().enumerate() {
+            let batch = comparer.compare(transaction, records).await?;
+            batch.write(transaction, id, number, part).await?;
+            progress.records += records.len();
+            progress.events += records.iter().map(Record::event_count).sum::<usize>();
+            show(progress);
+        }
+        Ok(comparer.finish(transaction).await?)
     }
 }
 

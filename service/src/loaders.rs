@@ -99,7 +99,7 @@ impl Service {
         check(&completed.definition)?;
         let plan = match request.draft.clone().map(File::Draft) {
             Some(file)
-                if !completed.definition.makes_tables()
+                if completed.definition.makes_series()
                     && self.check_sent(actor, &file).await.is_ok() =>
             {
                 self.plan(actor, &file, &completed.definition).await?.ok()
@@ -152,7 +152,7 @@ pub(crate) fn check(definition: &Definition) -> Result<()> {
         return Err(Error::WrongSetting(unknown_zone(zone)));
     }
     crate::fetching::check(definition).map_err(Error::WrongSetting)?;
-    if definition.makes_tables() {
+    if !definition.makes_series() {
         return Ok(());
     }
     match Recipe::compile(definition, None).1.first() {

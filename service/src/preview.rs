@@ -4,6 +4,7 @@ use engine::catalog::Comparison;
 use engine::changes::Sink;
 use engine::definition::Definition;
 use engine::report::Report;
+use engine::tables::TablePreview;
 use store::loaders;
 use store::series::{Comparer, batches};
 
@@ -12,13 +13,35 @@ use crate::{Actor, Error, File, LoadRequest, Result, Service};
 impl Service {
     /// What any kind of loader would make of a request's files.
     pub async fn preview_request(&self, actor: &Actor, request: &LoadRequest) -> Result<Report> {
-        Ok(match request.definition.makes_tables() {
-            true => self.preview_tables(actor, request).await?.report,
-            false => {
-                self.preview(actor, &request.file, &request.definition)
-                    .await?
-                    .report
-            }
+        Ok(self.preview_served(actor, request).await?.report)
+    }
+
+    /// The same with its digest and, for tables, their first rows.
+    pub async fn preview_served(
+        &self,
+        actor: &Actor,
+        request: &LoadRequest,
+    ) -> Result<TablePreview> {
+        if request.definition.makes_tables() {
+            return self.preview_tables(actor, request).await;
+        }
+        request.check_is_one_file()?;
+        let Comparison { report, digest, .. } = self
+            .preview(actor, &request.file, &request.definition)
+            .await?;
+        let sheets = match request.definition.graph {
+            Some(_) => self
+                .workbook(&request.file)
+                .await?
+                .map(|own| own.names())
+                .unwrap_or_default(),
+            None => Vec::new(),
+        };
+        Ok(TablePreview {
+            report,
+            digest,
+            sheets,
+            ..TablePreview::default()
         })
     }
 
@@ -39,6 +62,9 @@ impl Service {
         (file, definition): (&File, &Definition),
         sink: &mut Sink<'_>,
     ) -> Result<Comparison> {
+        if definition.graph.is_some() {
+            return self.compare_graph(actor, file, definition, None).await;
+        }
         let definition = &self.usable(actor, definition).await?.definition;
         if definition.makes_tables() {
             return Err(Error::WrongSetting(format!(
@@ -48,9 +74,9 @@ impl Service {
         }
         let _turn = self.turns.previews.acquire().await;
         let plan = match self.plan(actor, file, definition).await? {
-            Ok(plan) if plan.notes.has_problems() => return Ok(uncompared(Report::of(&plan))),
+            Ok(plan) if plan.notes.has_problems() => return Ok(Comparison::of(Report::of(&plan))),
             Ok(plan) => plan,
-            Err(problem) => return Ok(uncompared(Report::refusal(*problem))),
+            Err(problem) => return Ok(Comparison::of(Report::refusal(*problem))),
         };
         let transaction = self.store.begin_reading().await?;
         let loader = (
@@ -65,13 +91,5 @@ impl Service {
         let comparison = comparer.finish(&transaction).await?;
         transaction.commit().await?;
         Ok(comparison)
-    }
-}
-
-fn uncompared(report: Report) -> Comparison {
-    Comparison {
-        report,
-        records: Vec::new(),
-        digest: String::new(),
     }
 }

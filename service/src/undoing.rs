@@ -168,6 +168,10 @@ pub(crate) async fn commit(
 impl Service {
     /// What an undo would do, with the digest of that.
     pub async fn preview_undo(&self, actor: &Actor, number: i32) -> Result<(Report, String)> {
+        actor.needs(Role::Uploader)?;
+        if let Some(graph) = self.graph_of_load(actor, number).await? {
+            return self.try_graph_undo(actor, (number, &graph), None).await;
+        }
         match self.table_load(actor, number).await? {
             Some(load) => self.try_table_undo(actor, &load).await,
             None => self.try_undo(actor, number, None, &mut |_| {}).await,
@@ -198,6 +202,9 @@ impl Service {
     pub async fn undo(&self, actor: &Actor, undone: i32, seen: Option<&str>) -> Result<Report> {
         if let Some(load) = self.table_load(actor, undone).await? {
             return self.undo_tables(actor, &load, seen).await;
+        }
+        if let Some(graph) = self.graph_of_load(actor, undone).await? {
+            return self.undo_graph(actor, (undone, &graph), seen).await;
         }
         let _turn = self.turns.loads.acquire().await;
         let (mut transaction, sink): (_, &mut Sink<'_>) =
@@ -234,6 +241,7 @@ impl Service {
             ));
         }
         check_purge(&mut transaction, actor, &load).await?;
+        store::graphs::purge(&mut transaction, number).await?;
         history::purge(&mut transaction, number).await?;
         store::tables::purge(&transaction, number).await?;
         store::fetching::runs::purge(&transaction, number).await?;

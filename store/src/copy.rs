@@ -79,12 +79,18 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(i32: 23, i64: 20, f64: 701);
+numbers!(i16: 21, i32: 23, i64: 20, f64: 701);
 
 impl Binary for str {
     fn write(&self, buffer: &mut Vec<u8>) {
         buffer.extend_from_slice(&length(self.len()).to_be_bytes());
         buffer.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Binary for &str {
+    fn write(&self, buffer: &mut Vec<u8>) {
+        str::write(self, buffer);
     }
 }
 

@@ -40,6 +40,11 @@ pub enum Error {
         "This reaches the record {0}, which belongs to a restricted loader. Ask an administrator."
     )]
     HiddenHistory(String),
+    #[error(
+        "A restricted loader has loaded into the graph {0}. Choose another name, or ask an \
+         administrator for access."
+    )]
+    GraphHidden(String),
     #[error(transparent)]
     Unrenamable(#[from] engine::history::Unrenamable),
     #[error("The database has a role {0} that Sheetloom did not make. Choose another name.")]

@@ -7,6 +7,7 @@ mod entities;
 mod error;
 pub mod fetching;
 pub mod files;
+pub mod graphs;
 pub mod held;
 pub mod history;
 pub mod loaders;

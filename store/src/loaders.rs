@@ -115,7 +115,8 @@ pub async fn definitions(
 
 const MAKES: &str = "(
     SELECT CASE WHEN definition -> 'table' IS NOT NULL THEN 'table'
-        WHEN definition -> 'inputs' IS NOT NULL THEN 'source' ELSE 'series' END
+        WHEN definition -> 'inputs' IS NOT NULL THEN 'source'
+        WHEN definition -> 'graph' IS NOT NULL THEN 'graph' ELSE 'series' END
     FROM loader_versions WHERE loader = loaders.id AND number = version
 )";
 

@@ -139,6 +139,11 @@ impl Transaction {
             .collect()
     }
 
+    /// For rows that are too many to hold at once.
+    pub(crate) fn connection(&mut self) -> &mut PgConnection {
+        self.connection.get_mut()
+    }
+
     /// Starts a binary COPY into `target`, a table with its list of columns.
     pub(crate) async fn copy_in(&mut self, target: &str) -> Result<CopyIn<'_>> {
         Ok(CopyIn::new(self.start_copy(target).await?))
@@ -155,7 +160,7 @@ impl Transaction {
 
     async fn start_copy(&mut self, target: &str) -> Result<PgCopyIn<&mut PgConnection>> {
         let statement = format!("COPY {target} FROM STDIN (FORMAT binary)");
-        Ok(self.connection.get_mut().copy_in_raw(&statement).await?)
+        Ok(self.connection().copy_in_raw(&statement).await?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod data;
+pub mod graphs;
 pub mod history;
 pub mod loaders;
 pub mod loads;

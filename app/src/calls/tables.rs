@@ -46,7 +46,7 @@ pub async fn load_ids(code: Code) -> Result<Vec<String>, Failure> {
 #[server(prefix = "/calls", endpoint = "tables/preview", input = Json)]
 pub async fn preview(upload: Upload) -> Result<TablePreview, Failure> {
     let (service, actor) = door()?;
-    Ok(service.preview_tables(&actor, &upload.request()).await?)
+    Ok(service.preview_served(&actor, &upload.request()).await?)
 }
 
 /// A link cannot ask for this, since an edited loader does not fit in an address.

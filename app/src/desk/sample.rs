@@ -24,9 +24,9 @@ impl Desk {
             js_sys::decode_uri_component(disposition.rsplit('\'').next().unwrap_or_default());
         let name = name.map(String::from).unwrap_or_default();
         let content = content(&response).await.ok_or(Failure::Unreachable)?;
-        match definition.makes_tables() {
-            true => self.fill_tray(vec![(name, content)]),
-            false => self.take(name, content),
+        match definition.makes_series() {
+            true => self.take(name, content),
+            false => self.fill_tray(vec![(name, content)]),
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ async fn create(definition: Definition, comment: String, address: Address) -> Re
 /// What turns a blank loader into one of a kind.
 type Kind = fn(Definition) -> Definition;
 
-const KINDS: [(&str, Kind); 3] = [
+const KINDS: [(&str, Kind); 4] = [
     ("Records, events and series", |blank| blank),
     (
         "A SQL table, from a dropped file",
@@ -29,6 +29,9 @@ const KINDS: [(&str, Kind); 3] = [
         "SQL tables, by file definitions",
         super::loader::blank_source,
     ),
+    ("A graph, from an excel-path workbook", |blank| {
+        blank.with_graph(engine::graph::DEFAULT_GRAPH.to_owned())
+    }),
 ];
 
 /// A blank loader, or a copy of one.

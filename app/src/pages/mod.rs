@@ -2,6 +2,7 @@
 
 mod access;
 mod data;
+mod graphs;
 mod home;
 mod loader;
 mod loader_dialogs;
@@ -17,6 +18,7 @@ use leptos::prelude::*;
 
 pub use self::access::{Account, Audit, People, SignIn, Welcome};
 pub use self::data::{Data, Record};
+pub use self::graphs::{Graph, Graphs, Node};
 pub use self::home::Home;
 pub use self::loader::Loader;
 pub use self::loaders::Loaders;
@@ -64,6 +66,11 @@ pub fn record_path(id: &str) -> String {
 
 pub fn table_path(name: &str) -> String {
     Address::path_in("/tables", name)
+}
+
+pub fn graph_path(name: &str) -> String {
+    // In a path, a plus sign is no space.
+    Address::path_in("/graphs", name).replace('+', "%20")
 }
 
 pub fn shared_path(kind: SharedKind, key: &str) -> String {

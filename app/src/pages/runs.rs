@@ -107,7 +107,7 @@ fn outcome(run: &Run) -> AnyView {
         .report
         .as_ref()
         .filter(|own| own.load.is_some())
-        .map(|own| match own.tables.is_empty() {
+        .map(|own| match own.has_series() {
             true => format!("saved {} {}", own.summary(), own.changes.summary()),
             false => format!("saved {}", own.summary()),
         });

@@ -7,6 +7,7 @@ pub enum Icon {
     Upload,
     Sheet,
     Table,
+    Graph,
     Clock,
     Play,
     Chart,
@@ -43,6 +44,10 @@ impl Icon {
             Self::Upload => ("M2.5 10.5v3h11v-3", "M8 10.5v-8M5 5.5l3-3 3 3"),
             Self::Sheet => ("M2.5 2.5h11v11h-11z", "M2.5 6.5h11M6.5 2.5v11"),
             Self::Table => ("M2.5 3.5h11v9h-11z", "M2.5 6.5h11M2.5 9.5h11M8 6.5v6"),
+            Self::Graph => (
+                "M6.5 2h3v3h-3zM2 11h3v3H2zM11 11h3v3h-3z",
+                "M7 5l-3 6M9 5l3 6M5 12.5h6",
+            ),
             Self::Clock => (RING, "M8 4.5V8l2.5 1.5"),
             Self::Play => (RING, "M6.7 5.5v5l4-2.5z"),
             Self::Chart => ("M2.5 2.5v11h11", "M5 10.5l2.5-4 2.5 2 3.5-5"),

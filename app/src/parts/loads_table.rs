@@ -35,7 +35,7 @@ pub fn LoadsTable(
             };
             return view! { <p class="empty">{text}</p> }.into_any();
         }
-        let has_series = page.items.iter().any(|own| own.report.tables.is_empty());
+        let has_series = page.items.iter().any(|own| own.report.has_series());
         let counts = ["Records", "Series", "Events", "New", "Revised", "Unchanged"];
         let headings = view! {
             <th class="number">"Load"</th>
@@ -48,7 +48,7 @@ pub fn LoadsTable(
             <th>"Version"</th>
             <th><span class="unseen">"Actions"</span></th>
             {has_series.then(|| counts.map(|name| view! { <th class="number">{name}</th> }))}
-            <th>{if has_series { "Dates" } else { "Rows" }}</th>
+            <th>{if has_series { "Dates" } else { "What it saved" }}</th>
         };
         list_table("Loads", headings, page, |load| row(load, names_loaders))
     })
@@ -73,7 +73,7 @@ fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
         changes.unchanged,
     ];
     let count = |count| view! { <td class="number" class:quiet={count == 0}>{grouped(count)}</td> };
-    let made = match (report.tables.is_empty(), load.target) {
+    let made = match (report.has_series(), load.target) {
         (true, _) => view! { {counts.map(count)} <td>{report.dates()}</td> }.into_any(),
         (false, target) => {
             let text = target.map_or_else(|| report.summary(), |_| report.reversal());

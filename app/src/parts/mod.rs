@@ -10,6 +10,7 @@ mod copyable;
 mod dialog;
 mod differences;
 mod events_table;
+mod fact_changes;
 mod fields;
 mod follow;
 mod form_dialog;
@@ -17,6 +18,7 @@ mod formula;
 mod grid;
 mod held_loads;
 mod icon;
+mod kept_file;
 mod leaving;
 mod listing;
 mod loads_table;
@@ -42,6 +44,7 @@ pub use self::copyable::{Copyable, site_url};
 pub use self::dialog::Dialog;
 pub use self::differences::{Differences, SettingList, change_row};
 pub use self::events_table::events_table;
+pub use self::fact_changes::FactChanges;
 pub use self::fields::{
     Area, Check, Credential, Day, Folded, Pick, RemoveButton, Text, YamlArea, choice, listed,
     optional_number, whole_number,
@@ -52,6 +55,7 @@ pub use self::formula::Formula;
 pub use self::grid::{column_class, row_cells};
 pub use self::held_loads::HeldLoads;
 pub use self::icon::{Icon, Restricted};
+pub use self::kept_file::{KeptFile, file_cell};
 pub use self::leaving::{ask_before_leaving, may_leave};
 pub use self::listing::{
     ListPager, Pager, Search, SortBy, Tabs, list_query, list_table, loader_filter,

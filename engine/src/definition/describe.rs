@@ -260,8 +260,11 @@ impl Definition {
             .iter()
             .for_each(|own| writer.source(own, &self.code));
         writer.alerts(&self.alerts);
-        if self.makes_tables() {
+        if !self.makes_series() {
             writer.section = "Loader".to_owned();
+            self.graph
+                .iter()
+                .for_each(|own| writer.say("Graph", &own.name));
             writer.say("Time zone", &self.time_zone);
             writer.switch(
                 "A second person must approve each load",

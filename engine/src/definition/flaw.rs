@@ -24,8 +24,20 @@ pub(crate) fn ensure(
 
 impl super::Definition {
     /// # Errors
-    /// With the first flaw of its tables, its source or its alerts.
+    /// With the first flaw of its graph, its tables, its source or its alerts.
     pub fn check(&self) -> Result<(), Flaw> {
+        for name in self.graph.iter().map(|own| &own.name) {
+            let is_plain = name
+                .chars()
+                .all(|own| own.is_alphanumeric() || "-_ ".contains(own));
+            let message = "Name the graph with up to 64 letters, digits, spaces, - and _.";
+            ensure(
+                is_plain && name == name.trim() && (1..=64).contains(&name.chars().count()),
+                "name",
+                name,
+                message,
+            )?;
+        }
         crate::tables::check(self).and_then(|()| crate::fetch::check(self))
     }
 }

@@ -70,6 +70,9 @@ pub struct Definition {
     /// With these, it is a source, whose files make tables.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: Option<Vec<Input>>,
+    /// With this, it makes a graph.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub graph: Option<GraphSettings>,
     #[serde(default)]
     pub layout: Layout,
     #[serde(default)]
@@ -91,19 +94,48 @@ pub enum Makes<'a> {
     Series,
     Table(&'a TableSettings),
     Source(&'a [Input]),
+    Graph(&'a GraphSettings),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GraphSettings {
+    /// Loaders that name one graph share it.
+    pub name: String,
+}
+
+impl Default for GraphSettings {
+    fn default() -> Self {
+        Self {
+            name: crate::graph::DEFAULT_GRAPH.to_owned(),
+        }
+    }
 }
 
 impl Definition {
     pub fn makes(&self) -> Makes<'_> {
-        match (&self.table, &self.inputs) {
-            (Some(table), _) => Makes::Table(table),
-            (_, Some(inputs)) => Makes::Source(inputs),
+        match (&self.table, &self.inputs, &self.graph) {
+            (Some(table), ..) => Makes::Table(table),
+            (_, Some(inputs), _) => Makes::Source(inputs),
+            (.., Some(graph)) => Makes::Graph(graph),
             _ => Makes::Series,
         }
     }
 
     pub fn makes_tables(&self) -> bool {
-        self.makes() != Makes::Series
+        matches!(self.makes(), Makes::Table(_) | Makes::Source(_))
+    }
+
+    pub fn makes_series(&self) -> bool {
+        self.makes() == Makes::Series
+    }
+
+    /// The same loader, for the graph of this name.
+    pub fn with_graph(self, name: String) -> Self {
+        Self {
+            graph: Some(GraphSettings { name }),
+            ..self
+        }
     }
 
     /// A loader that has no layout yet.
@@ -117,6 +149,7 @@ impl Definition {
             alerts: Alerts::default(),
             table: None,
             inputs: None,
+            graph: None,
             layout: Layout::default(),
             records: RecordSettings::default(),
             events: EventSettings::default(),

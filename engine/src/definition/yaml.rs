@@ -3,7 +3,7 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Definition, Flaw, Input, Makes};
+use super::{Code, Definition, Flaw, Input};
 use crate::tables::check_input;
 
 /// What is wrong with a loader's YAML, with its line.
@@ -18,6 +18,7 @@ struct Outline {
     layout: Option<IgnoredAny>,
     table: Option<IgnoredAny>,
     inputs: Option<IgnoredAny>,
+    graph: Option<IgnoredAny>,
     objects: Option<IgnoredAny>,
     tables: Option<IgnoredAny>,
 }
@@ -82,13 +83,14 @@ impl Definition {
             return Ok(Self::of_input(Input::from_yaml(bytes)?));
         }
         let (definition, outline) = (read::<Self>(bytes)?, outline?);
-        if [outline.layout, outline.table, outline.inputs]
+        if [outline.layout, outline.table, outline.inputs, outline.graph]
             .iter()
             .flatten()
             .count()
             != 1
         {
-            let message = "a loader has just one of the keys `layout`, `table` and `inputs`";
+            let message =
+                "a loader has just one of the keys `layout`, `table`, `inputs` and `graph`";
             return Err(YamlError(message.to_owned()));
         }
         definition.check().map_err(|flaw| located(&flaw, bytes))?;
@@ -107,8 +109,8 @@ impl Definition {
     /// # Errors
     /// When the YAML library refuses to write a value.
     pub fn to_yaml(&self) -> Result<String, YamlError> {
-        match (self.makes(), serde_json::to_value(self)) {
-            (Makes::Table(_) | Makes::Source(_), Ok(serde_json::Value::Object(mut keys))) => {
+        match (self.makes_series(), serde_json::to_value(self)) {
+            (false, Ok(serde_json::Value::Object(mut keys))) => {
                 keys.retain(|key, _| !["layout", "records", "events"].contains(&key.as_str()));
                 write(&keys)
             }

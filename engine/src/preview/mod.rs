@@ -23,6 +23,7 @@ pub use self::records::{
 use crate::definition::{Code, Definition, Layout, RecordSettings, Type};
 use crate::detect::{self, Reading};
 use crate::extract::{Extract, Texts, extract, locate_regions, records_sheet};
+use crate::graph::graph_named_in;
 use crate::names::tidy;
 use crate::notes::{Note, Notes};
 use crate::plan::{KnownRecord, Plan, Sample};
@@ -70,6 +71,8 @@ pub enum Request {
 pub struct Opened {
     pub format: String,
     pub sheets: Vec<String>,
+    /// For a workbook in the excel-path format, the name of its graph.
+    pub graph: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +112,7 @@ impl Session {
         let opened = Opened {
             format: workbook.format.describe(),
             sheets: workbook.names(),
+            graph: graph_named_in(&workbook),
         };
         Ok((
             Self {
@@ -162,7 +166,12 @@ impl Session {
 
     /// The loader that finds most of its texts in the file, the earlier one of equals.
     fn best_match(&self, definitions: &[Definition]) -> Option<Code> {
+        let graph = graph_named_in(&self.workbook);
         let fit = |definition: &Definition| {
+            if graph.is_some() || definition.graph.is_some() {
+                return (graph.as_ref() == definition.graph.as_ref().map(|own| &own.name))
+                    .then_some(0);
+            }
             if definition.makes_tables() {
                 return crate::tables::headings_found(&self.workbook, definition.table.as_ref()?);
             }

@@ -7,6 +7,7 @@ use chrono::{DateTime, NaiveTime, TimeDelta, Timelike};
 use super::dates::{Dates, Stamp};
 use super::{ColumnType, Datum, Kind};
 use crate::dates::{Moment, Placed, Span, Zone};
+use crate::definition::Locale;
 use crate::numbers::{Decimal, exact, is_plain};
 use crate::sheet::{Cell, CellRef, is_blank};
 
@@ -14,7 +15,7 @@ use crate::sheet::{Cell, CellRef, is_blank};
 const MOST_DIGITS: usize = 16_383;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unfit {
+pub(crate) enum Unfit {
     Wrong,
     /// With the sign that the column's numbers have.
     OtherSign(Option<char>),
@@ -64,14 +65,14 @@ impl Unfit {
 
 /// Reads the cells of one column.
 #[derive(Clone, Default)]
-pub(super) struct Reader {
+pub(crate) struct Reader {
     pub kind: ColumnType,
     /// With none, a number counts where both marks agree on it.
     pub decimal: Option<Decimal>,
     /// Whether `1.234` has a decimal point even so.
     pub trusts_points: bool,
     pub sign: Option<char>,
-    pub dates: Dates,
+    pub(super) dates: Dates,
     pub zone: Zone,
     pub empty: Vec<String>,
     /// Whether a text loses the spaces around it.
@@ -99,6 +100,22 @@ impl Reader {
             decimal: Some(Decimal::Point),
             ..Self::default()
         }
+    }
+
+    /// For cells whose type is declared, so that `1.234` has a decimal point unless a mark is
+    /// given.
+    pub fn of_texts(dates: Option<Locale>, decimal: Option<Decimal>) -> Self {
+        Self {
+            dates: Dates::new(dates, None, &[]),
+            decimal,
+            trusts_points: true,
+            trims: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn has_offset(&mut self, cell: CellRef<'_>) -> bool {
+        self.dates.read(cell).is_ok_and(|own| own.offset.is_some())
     }
 
     pub fn read<'a>(&mut self, cell: CellRef<'a>) -> Result<Datum<'a>, Unfit> {

@@ -23,6 +23,7 @@ use std::io;
 use chrono::{NaiveDate, NaiveDateTime};
 
 pub(crate) use self::as_text::records_as_text;
+pub(crate) use self::cells::Reader;
 pub use self::cells::read_plain;
 pub use self::checking::{check, check_input};
 pub use self::columns::{

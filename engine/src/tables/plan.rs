@@ -218,7 +218,7 @@ impl FilePlan {
             .map_err(|own| Stop::refused(NoteCode::WrongSetting, own.message))?;
         let mut plan = match job.definition.makes() {
             Makes::Table(settings) => super::flat::plan_table(job, settings)?,
-            Makes::Series => {
+            Makes::Series | Makes::Graph(_) => {
                 return Err(Stop::refused(
                     NoteCode::WrongSetting,
                     "This loader makes no table.",

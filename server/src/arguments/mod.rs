@@ -10,6 +10,7 @@ use engine::access::Role;
 use engine::definition::{Code, LoadMode};
 use engine::history::AsOf;
 use engine::series::SeriesKey;
+use service::GraphFormat;
 use service::export::Format;
 
 pub use self::fetching::{Run, Secrets};
@@ -22,8 +23,8 @@ pub use self::serve::Serve;
     name = "sheetloom",
     version,
     after_help = "DATABASE_URL chooses the database. Without it, a private one in \
-                  SHEETLOOM_DATA_DIR is used.\n\
-                  Exit status: 0 done, 1 refused or failed, 2 wrong usage."
+                  SHEETLOOM_DATA_DIR is used.\nExit status: 0 done, 1 refused or failed, 2 wrong \
+                  usage."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -51,6 +52,8 @@ pub enum Command {
         #[arg(long)]
         loader: Option<Code>,
     },
+    /// Prints a graph or, with no name, lists them
+    Graph(Graph),
     /// Reverses a load, as a new load
     Undo {
         load: i32,
@@ -209,6 +212,16 @@ pub struct Series {
 }
 
 #[derive(Args)]
+pub struct Graph {
+    pub name: Option<String>,
+    #[arg(long, default_value = "turtle", value_parser = graph_formats(), requires = "name")]
+    pub format: GraphFormat,
+    /// The graph just after this load, or at this date or time
+    #[arg(long, value_name = "LOAD", requires = "name")]
+    pub as_of: Option<AsOf>,
+}
+
+#[derive(Args)]
 pub struct Form {
     /// The data just after this load, or at this date or time
     #[arg(long, value_name = "LOAD")]
@@ -223,6 +236,17 @@ pub struct Form {
 fn formats() -> impl TypedValueParser<Value = Format> {
     let names = PossibleValuesParser::new(Format::ALL.map(|own| own.1));
     names.try_map(|name| Format::named(&name).ok_or("no such format"))
+}
+
+fn graph_formats() -> impl TypedValueParser<Value = GraphFormat> {
+    let named = |name: String| {
+        GraphFormat::ALL
+            .iter()
+            .find(|own| own.1 == name)
+            .map(|own| own.0)
+            .ok_or("no such format")
+    };
+    PossibleValuesParser::new(GraphFormat::ALL.map(|own| own.1)).try_map(named)
 }
 
 fn modes() -> impl TypedValueParser<Value = LoadMode> {

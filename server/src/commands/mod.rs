@@ -3,6 +3,7 @@
 mod access;
 mod export;
 mod fetching;
+mod graphs;
 mod load;
 mod loader;
 mod output;
@@ -32,6 +33,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
                 .map(|()| ExitCode::SUCCESS)
         }
         Command::Export(arguments) => export::export(&arguments),
+        Command::Graph(arguments) => graphs::graph(&arguments),
         Command::Series(arguments) => export::series(&arguments),
         Command::Undo {
             load,

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use engine::definition::or_default;
 use engine::fetch::{Run, RunState};
-use engine::notes::Note;
+use engine::notes::{Note, NoteCode};
 use engine::report::Report;
 use engine::tables::TableChange;
 use engine::wording::{count, grouped};
@@ -34,6 +34,13 @@ impl Output {
                 "is held. Nothing was saved. Add --yes to confirm what the checks found"
             }
             Some(_) => "is held. Nothing was saved",
+            None if report
+                .problems
+                .iter()
+                .any(|own| own.code == NoteCode::LoadFailed) =>
+            {
+                "failed"
+            }
             None => "is refused. Nothing was saved",
         };
         self.write(
@@ -73,6 +80,7 @@ impl Output {
 
     pub fn print_undo(self, load: i32, report: &Report) -> Result<ExitCode> {
         let (records, details) = match report.tables.len() {
+            0 if report.graph.is_some() => ("a graph".to_owned(), report.reversal()),
             0 => (count(report.records, "record"), report.changes.summary()),
             tables => (count(tables, "table"), report.reversal()),
         };
@@ -121,6 +129,13 @@ fn summary(file: &str, report: &Report) -> String {
     if !report.tables.is_empty() {
         return table_summary(report);
     }
+    let made = match report.load {
+        Some(load) => format!("Load {load} of {file} saved {}", report.summary()),
+        None => format!("{file} would make {}", report.summary()),
+    };
+    if report.graph.is_some() {
+        return made;
+    }
     let changes = report.changes;
     let changes = [
         (changes.new, "new"),
@@ -129,16 +144,7 @@ fn summary(file: &str, report: &Report) -> String {
         (changes.absent, "absent"),
     ];
     format!(
-        "{} {} {}\nEvents: {}. {} not used.",
-        report
-            .load
-            .map_or(file.to_owned(), |load| format!("Load {load} of {file}")),
-        if report.load.is_some() {
-            "saved"
-        } else {
-            "would make"
-        },
-        report.summary(),
+        "{made}\nEvents: {}. {} not used.",
         changes
             .map(|(number, word)| format!("{} {word}", grouped(number)))
             .join(", "),

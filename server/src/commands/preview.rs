@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use engine::definition::{Code, Definition};
 use engine::detect::Detected;
+use engine::graph::{GraphPlan, graph_named_in};
 use engine::notes::Note;
 use engine::plan::Plan;
 use engine::read::Workbook;
@@ -14,7 +15,7 @@ use engine::report::Report;
 
 use super::loader::Loader;
 use super::output::{Output, print_notes};
-use super::{actor, failure, file_name, load, read, tables, with_service};
+use super::{actor, failure, file_name, graphs, load, read, tables, with_service};
 use crate::arguments::{Detect, Preview};
 
 fn open(path: &Path) -> Result<Workbook, Box<Note>> {
@@ -27,8 +28,22 @@ fn blank(path: &Path, code: Option<&Code>) -> Definition {
     Definition::new(code.cloned().unwrap_or_else(|| Code::suggest(name)), name)
 }
 
-fn detected(path: &Path, sheet: Option<&str>, code: Option<&Code>) -> Result<Detected, Box<Note>> {
-    engine::detect::detect(&open(path)?, &blank(path, code), sheet)
+enum Found {
+    Series(Box<Detected>),
+    Graph(Box<Definition>, Box<GraphPlan>),
+}
+
+fn detected(path: &Path, sheet: Option<&str>, code: Option<&Code>) -> Result<Found, Box<Note>> {
+    let (workbook, blank) = (open(path)?, blank(path, code));
+    Ok(
+        match graph_named_in(&workbook).filter(|_| sheet.is_none()) {
+            Some(name) => Found::Graph(
+                blank.with_graph(name.clone()).into(),
+                GraphPlan::new(&workbook, &name)?.into(),
+            ),
+            None => Found::Series(engine::detect::detect(&workbook, &blank, sheet)?.into()),
+        },
+    )
 }
 
 /// Prints the loader even where a question is left, since that is where its answer goes.
@@ -41,7 +56,11 @@ pub fn detect(arguments: &Detect) -> Result<ExitCode> {
         arguments.sheet.as_deref(),
         arguments.code.as_ref(),
     ) {
-        Ok(found) => {
+        Ok(Found::Graph(definition, plan)) => {
+            std::io::stdout().write_all(definition.to_yaml()?.as_bytes())?;
+            graphs::look_at(&plan, false)?
+        }
+        Ok(Found::Series(found)) => {
             std::io::stdout().write_all(found.definition.to_yaml()?.as_bytes())?;
             for other in found.other_readings().take(5) {
                 eprintln!(
@@ -65,9 +84,9 @@ pub fn preview(arguments: &Preview) -> Result<ExitCode> {
                 return tables::print_rows(arguments, &definition);
             }
             Ok(Looked::Tables(definition)) => tables::report(file, &definition).map(|own| own.0),
-            Ok(Looked::Series(_)) if arguments.rejected => {
-                Err(failure("Only tables have rejected rows."))
-            }
+            Ok(_) if arguments.rejected => Err(failure("Only tables have rejected rows.")),
+            Ok(Looked::Graph(plan)) => Ok(graphs::look_at(&plan, prints_rows)?),
+            Ok(Looked::StoredGraph(definition)) => Ok(graphs::print_changes(file, &definition)?),
             Ok(Looked::Series(plan)) => {
                 if prints_rows && !plan.notes.has_problems() {
                     engine::export::write_plan(&plan, std::io::stdout().lock())?;
@@ -84,9 +103,11 @@ pub fn preview(arguments: &Preview) -> Result<ExitCode> {
     }
 }
 
-/// A file's plan, or else the loader that streams it into tables.
+/// A file's plan, or else the loader that streams it into tables or holds it against a graph.
 enum Looked {
     Series(Box<Plan>),
+    Graph(Box<GraphPlan>),
+    StoredGraph(Box<Definition>),
     Tables(Box<Definition>),
 }
 
@@ -98,10 +119,14 @@ fn looked_at(arguments: &Preview) -> Result<Looked, Box<Note>> {
                 tables::drafted_source(&arguments.file)?.into(),
             ));
         }
-        let found = detected(&arguments.file, arguments.sheet.as_deref(), None)?;
-        return Ok(Looked::Series(
-            Plan::from_extract(&found.extract, &found.definition).into(),
-        ));
+        return Ok(
+            match detected(&arguments.file, arguments.sheet.as_deref(), None)? {
+                Found::Graph(_, plan) => Looked::Graph(plan),
+                Found::Series(found) => {
+                    Looked::Series(Plan::from_extract(&found.extract, &found.definition).into())
+                }
+            },
+        );
     };
     let mut loader = Loader::named(loader)?;
     if let Loader::File(definition) = &mut loader {
@@ -132,6 +157,7 @@ fn looked_at(arguments: &Preview) -> Result<Looked, Box<Note>> {
     };
     Ok(match on_sheet(definition, arguments) {
         definition if definition.makes_tables() => Looked::Tables(definition.into()),
+        definition if definition.graph.is_some() => Looked::StoredGraph(definition.into()),
         definition => {
             Looked::Series(Plan::knowing(&open(&arguments.file)?, &definition, &known).into())
         }

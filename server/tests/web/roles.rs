@@ -97,6 +97,10 @@ editor        runs/copy-page          {"definition": LOADER}
 viewer        runs/pasted-sets        {"text": "site"}
 editor        secrets/list            {}
 editor        secrets/set             {"record": "own", "value": "", "hosts": []}
+viewer        graphs/list             {"query": QUERY}
+viewer        graphs/nodes            {"graph": "none", "query": QUERY}
+viewer        graphs/node             {"graph": "none", "id": "none", "page": 0}
+viewer        graphs/changes          {"subject": {"Load": 1}, "filter": {"search": "", "page": 0}}
 nobody        access/sign-out         {}
 "#;
 
@@ -136,6 +140,10 @@ viewer   GET    runs/{number}                     runs/0
 uploader POST   loaders/{code}/runs               loaders/FRUIT/runs
 uploader DELETE loaders/{code}/runs               loaders/FRUIT/runs
 uploader POST   samples                           samples
+viewer   GET    graphs                            graphs
+viewer   GET    graphs/{name}                     graphs/none
+viewer   GET    graphs/{name}/nodes               graphs/none/nodes
+viewer   GET    graphs/{name}/node                graphs/none/node?id=none
 viewer   GET    records                           records
 viewer   GET    records/{id}                      records/APPLES
 viewer   GET    tables                            tables

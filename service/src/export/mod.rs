@@ -15,6 +15,7 @@ use serde::Deserialize;
 use store::series::Export;
 
 use self::wide::Wide;
+pub(crate) use self::xlsx::Xlsx;
 use crate::{Actor, Error, Result, Service};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -78,7 +79,7 @@ impl Format {
     ) -> io::Result<Box<dyn Table + Send + 'a>> {
         Ok(match self {
             Self::Csv => Box::new(Csv::new(out, columns)?),
-            Self::Xlsx => Box::new(xlsx::Xlsx::new(out, columns)?),
+            Self::Xlsx => Box::new(Xlsx::after(&[], out, columns)?),
             Self::Json => Box::new(json::Json::new(out, columns)),
             Self::Parquet => Box::new(parquet::Parquet::new(out, columns)?),
         })

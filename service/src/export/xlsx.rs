@@ -11,7 +11,7 @@ const SHEET_ROWS: u32 = 1_048_576;
 const EPOCH: f64 = 25_569.0;
 const FIRST_DAY: f64 = 61.0;
 
-pub(super) struct Xlsx<Out> {
+pub(crate) struct Xlsx<Out> {
     out: Out,
     workbook: Workbook,
     headings: Vec<String>,
@@ -22,7 +22,12 @@ pub(super) struct Xlsx<Out> {
 }
 
 impl<Out: Write + Send> Xlsx<Out> {
-    pub fn new(out: Out, columns: &[(&str, Kind)]) -> io::Result<Self> {
+    /// A table that follows some small sheets, each given as its name and its rows.
+    pub fn after(
+        sheets: &[(&str, Vec<Vec<String>>)],
+        out: Out,
+        columns: &[(&str, Kind)],
+    ) -> io::Result<Self> {
         let mut table = Self {
             out,
             workbook: Workbook::new(),
@@ -31,6 +36,13 @@ impl<Out: Write + Send> Xlsx<Out> {
             dates: ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"]
                 .map(|own| Format::new().set_num_format(own)),
         };
+        for (name, rows) in sheets {
+            let sheet = table.workbook.add_worksheet().set_name(*name);
+            sheet
+                .and_then(|own| own.write_row_matrix(0, 0, rows))
+                .map_err(io::Error::other)?
+                .autofit();
+        }
         table.add_sheet().map_err(io::Error::other)?;
         Ok(table)
     }

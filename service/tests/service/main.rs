@@ -13,6 +13,7 @@ mod exports;
 mod fetching;
 mod fixture;
 mod forgetting;
+mod graphs;
 mod lists;
 mod loaders;
 mod loading;

@@ -17,9 +17,11 @@ const GRANT: &str = "
     ALTER ROLE %1$I SET default_transaction_read_only = on;
     ALTER ROLE %1$I SET search_path = data;
     GRANT USAGE ON SCHEMA data TO %1$I;
-    GRANT SELECT ON data.records, data.events, visible_blocks TO %1$I;";
+    GRANT SELECT ON data.records, data.events, data.nodes, data.attributes, data.relations,
+        visible_blocks TO %1$I;";
 const DROP: &str = "
-    REVOKE ALL ON data.records, data.events, visible_blocks FROM %1$I;
+    REVOKE ALL ON data.records, data.events, data.nodes, data.attributes, data.relations,
+        visible_blocks FROM %1$I;
     REVOKE ALL ON SCHEMA data FROM %1$I;
     DROP ROLE %1$I;";
 

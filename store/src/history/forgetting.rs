@@ -194,6 +194,7 @@ pub async fn apply_retention(transaction: &mut Transaction) -> Result<()> {
         return Ok(());
     };
     crate::tables::forget_before(transaction, horizon).await?;
+    crate::graphs::forget_before(transaction, horizon).await?;
     for statement in [
         "DELETE FROM records WHERE replaced_by <= $1",
         "DELETE FROM replaced_blocks WHERE last_replaced <= $1",

@@ -131,7 +131,7 @@ async fn records_of(transaction: &Transaction, loads: Vec<i32>) -> Result<Vec<St
     Ok(ids)
 }
 
-async fn ledger(transaction: &Transaction) -> Result<Ledger> {
+pub(crate) async fn ledger(transaction: &Transaction) -> Result<Ledger> {
     use load::Column::{self, Number, Target};
     let rows = load::Entity::find()
         .select_only()

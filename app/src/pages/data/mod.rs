@@ -12,7 +12,7 @@ use engine::wording::grouped;
 use leptos::prelude::*;
 
 pub(super) use self::download::{Source, take_away};
-use self::past::{PastBanner, as_of, as_of_button};
+pub(super) use self::past::{PastBanner, as_of, as_of_button};
 pub use self::record::Record;
 use super::record_path;
 use crate::calls;

@@ -45,8 +45,9 @@ pub struct Editor {
     pub comparison: Followed<Result<Comparison, Failure>>,
     /// The series that the file makes on one record.
     pub series: Followed<Result<Vec<SeriesValues>, Failure>>,
-    /// For a table loader or a source: what its files would do, and the load id that is typed.
-    pub makes_tables: Memo<bool>,
+    /// Whether the server previews its files, as for tables and graphs. Then what they would do,
+    /// and the load id that is typed.
+    pub is_served: Memo<bool>,
     pub tables: Followed<Result<TablePreview, Failure>>,
     pub load_id: RwSignal<String>,
     /// For one that fetches its own file: the date that is typed, and what it would do.
@@ -87,7 +88,7 @@ impl Editor {
             planned,
             shared,
             series: Followed::default(),
-            makes_tables: Memo::new(move |_| definition.read().makes_tables()),
+            is_served: Memo::new(move |_| !definition.read().makes_series()),
             tables: Followed::default(),
             load_id: RwSignal::default(),
             date: RwSignal::default(),
@@ -200,7 +201,7 @@ impl Editor {
 
     /// The report on the file: with what it changes, once the server has said so.
     pub fn report(self) -> Option<Report> {
-        if self.makes_tables.get() {
+        if self.is_served.get() {
             return Some(self.tables.last.get()?.ok()?.report);
         }
         match &*self.comparison.last.read() {

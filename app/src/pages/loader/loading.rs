@@ -11,7 +11,7 @@ use super::editor::Editor;
 use super::preview::note;
 use crate::calls::loads::{Loaded, Upload};
 use crate::calls::{self, Failure};
-use crate::pages::table_path;
+use crate::pages::{graph_path, table_path};
 use crate::parts::{Address, Dialog, Icon};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +38,7 @@ impl Activity {
 impl Editor {
     /// Why Load cannot be pressed, while it cannot.
     pub fn hindrance(self) -> Option<&'static str> {
-        if self.makes_tables.get() {
+        if self.is_served.get() {
             return match self.compared() {
                 _ if self.activity.read().is_running() => Some("Wait for this to end"),
                 _ if self.desk.tray.read().is_empty() => Some("Drop a file first"),
@@ -64,7 +64,7 @@ impl Editor {
 
     /// What the server says of the file and the settings as they stand.
     fn compared(self) -> Option<Comparison> {
-        if self.makes_tables.get() {
+        if self.is_served.get() {
             let preview = self
                 .tables
                 .last
@@ -157,7 +157,7 @@ impl Editor {
             }
         };
         // Its rows would be added a second time.
-        if self.makes_tables.get() && !matches!(activity, Activity::Failed(_)) {
+        if self.is_served.get() && !matches!(activity, Activity::Failed(_)) {
             self.desk.clear();
             self.load_id.set(String::new());
         }
@@ -239,14 +239,15 @@ pub fn LoadButton() -> impl IntoView {
 #[component]
 pub fn Outcome() -> impl IntoView {
     let editor: Editor = expect_context();
-    let data = move || match (&*editor.activity.read(), editor.makes_tables.get()) {
+    let data = move || match (&*editor.activity.read(), editor.is_served.get()) {
         (Activity::Loaded(report), _) if report.tables.len() == 1 => {
             table_path(&report.tables[0].table)
         }
-        (_, makes_tables) => {
+        (Activity::Loaded(report), _) if let Some(graph) = &report.graph => graph_path(&graph.name),
+        (_, is_served) => {
             let loader = editor.definition.get().code;
             Address::of(
-                if makes_tables { "/tables" } else { "/data" },
+                if is_served { "/tables" } else { "/data" },
                 [("loader", loader.as_str())],
             )
         }
@@ -297,6 +298,9 @@ fn loaded(report: &Report) -> String {
             return format!("Loads {first} to {number} saved {}", report.summary());
         }
         Some(_) => return format!("Load {number} saved {}", report.summary()),
+        None if report.graph.is_some() => {
+            return format!("Load {number} saved {}", report.summary());
+        }
         None => {}
     }
     format!(

@@ -136,7 +136,7 @@ fn Screen(
             editor.desk.clear();
         })
     });
-    let makes_tables = move || editor.makes_tables.get();
+    let is_served = move || editor.is_served.get();
     let title = Memo::new(move |_| editor.definition.read().title().to_owned());
     let shows_versions =
         Memo::new(move |_| address.get("view") == "versions" && saved_code.get().is_some());
@@ -151,12 +151,12 @@ fn Screen(
             </Show>
             <div class="panes" hidden=shows_versions>
                 <Only role=Role::Uploader>
-                    <Show when=makes_tables fallback=Preview>
+                    <Show when=is_served fallback=Preview>
                         <tables::Preview />
                     </Show>
                 </Only>
                 <Only role=Role::Editor>
-                    <Show when=makes_tables fallback=Settings>
+                    <Show when=is_served fallback=Settings>
                         <tables::Settings />
                     </Show>
                 </Only>

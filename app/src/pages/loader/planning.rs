@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use super::editor::{Editor, is_blank};
 use super::loading::Activity;
 use crate::calls;
+use crate::desk::OpenFile;
 use crate::desk::worker::{self, Answer};
 use crate::me::may_edit;
 use crate::parts::Address;
@@ -27,7 +28,7 @@ pub fn follow_edits(editor: Editor, address: Address) {
         editor
             .desk
             .file()
-            .filter(|_| !editor.makes_tables.get())
+            .filter(|file| !editor.is_served.get() && editor.graph_to_take(file).is_none())
             .map(|file| file.turn)
     };
     editor
@@ -83,13 +84,22 @@ pub fn follow_edits(editor: Editor, address: Address) {
         editor.desk.state.track();
         editor.readings.set(Ok(Vec::new()));
         editor.shown_cell.set(None);
-        if !editor.activity.read_untracked().is_running() && !editor.makes_tables.get_untracked() {
+        if !editor.activity.read_untracked().is_running() && !editor.is_served.get_untracked() {
             editor.activity.set(Activity::None);
         }
     });
 }
 
 impl Editor {
+    /// The graph of an excel-path workbook, where the loader has no kind of its own yet.
+    pub fn graph_to_take(self, file: &OpenFile) -> Option<String> {
+        let own = self.definition.read();
+        file.opened
+            .graph
+            .clone()
+            .filter(|_| may_edit() && own.makes_series() && is_blank(&own.layout))
+    }
+
     /// Works the layout out from the file.
     pub async fn detect(self) {
         match worker::ask::<Worked>(&Request::Detect(self.planned.get())).await {

@@ -6,13 +6,13 @@ use engine::changes::Subject;
 use engine::history::HeldLoad;
 use leptos::prelude::*;
 
-use super::{KeptFile, notes, number};
+use super::{notes, number};
 use crate::calls::{self, Failure};
 use crate::me::Me;
 use crate::pages::loader_path;
 use crate::parts::{
-    Address, Alert, Changes, Differences, FormDialog, Tabs, Time, Title, awaited, opener,
-    submission, table_changes, task,
+    Address, Alert, Changes, Differences, FactChanges, FormDialog, KeptFile, Tabs, Time, Title,
+    awaited, opener, submission, table_changes, task,
 };
 
 #[component]
@@ -52,12 +52,16 @@ pub fn Held() -> impl IntoView {
                 }
                 .into_any()
             };
-            let (tables, has_series) = (report.tables.clone(), report.tables.is_empty());
+            let (tables, has_series) = (report.tables.clone(), report.has_series());
+            let is_graph = report.graph.is_some();
             let names = [vec![held.file_name.clone()], held.other_files.clone()]
                 .concat()
                 .join(", ");
             let body = move || match tab.get().as_str() {
                 "file" => view! { <KeptFile of=Subject::Held(number) /> }.into_any(),
+                _ if is_graph => {
+                    view! { <FactChanges subject=Some(Subject::Held(number)) /> }.into_any()
+                }
                 _ if !has_series => table_changes(tables.clone()),
                 _ => view! { <Changes subject=Some(Subject::Held(number)) own_cell=cell /> }
                     .into_any(),

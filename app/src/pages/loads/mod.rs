@@ -4,8 +4,6 @@ mod held;
 mod saved;
 mod undoing;
 
-use engine::address::Place;
-use engine::changes::Subject;
 use engine::notes::Note;
 use engine::wording::grouped;
 use leptos::prelude::*;
@@ -14,8 +12,7 @@ use leptos_router::hooks::use_params_map;
 pub use self::held::Held;
 pub use self::saved::Load;
 pub use self::undoing::may_undo;
-use crate::calls;
-use crate::parts::{Address, HeldLoads, Icon, LoadsTable, Search, SheetView, Title};
+use crate::parts::{HeldLoads, Icon, LoadsTable, Search, Title};
 
 #[component]
 pub fn Loads() -> impl IntoView {
@@ -58,33 +55,4 @@ fn notes<'a>(notes: impl Iterator<Item = &'a Note>) -> AnyView {
         }
     };
     view! { <ul class="notes">{notes.map(note).collect_view()}</ul> }.into_any()
-}
-
-/// The file of a saved or a held load, at the cell that the address names.
-#[component]
-fn KeptFile(of: Subject) -> impl IntoView {
-    let cell = untrack(|| Address::here().get("cell"))
-        .parse()
-        .ok()
-        .map(Place);
-    let sheet = SheetView::new(
-        cell.and_then(Place::sheet).unwrap_or(0),
-        RwSignal::new(cell),
-    );
-    let (of, names) = (StoredValue::new(of), RwSignal::new(Vec::new()));
-    let ask = async move |(sheet, cells)| {
-        let found = calls::history::kept_sheet(of.get_value(), sheet, cells).await;
-        let (grid, all) = found.map_err(|own| own.to_string())?;
-        if *names.read() != all {
-            names.set(all);
-        }
-        Ok(grid)
-    };
-    view! {
-        <div class="tab-page sheet">
-            {sheet.cells(|| (), ask, None)}
-            {sheet.tabs(names.into(), Signal::default())}
-        </div>
-    }
-    .into_any()
 }

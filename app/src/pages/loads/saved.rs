@@ -8,13 +8,13 @@ use engine::wording::count;
 use leptos::prelude::*;
 
 use super::undoing::{Purge, Undo, may_undo};
-use super::{KeptFile, notes, number};
+use super::{notes, number};
 use crate::calls;
 use crate::me::may;
 use crate::pages::loader_path;
 use crate::parts::{
-    Address, Bound, Changes, FormDialog, SettingList, Tabs, Text, Time, Title, awaited, opener,
-    table_changes, task,
+    Address, Bound, Changes, FactChanges, FormDialog, KeptFile, SettingList, Tabs, Text, Time,
+    Title, awaited, opener, table_changes, task,
 };
 
 #[component]
@@ -51,7 +51,7 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
     let file = load
         .has_file
         .then(|| format!("/api/v1/loads/{number}/file"));
-    let (report, has_series) = (&load.report, load.report.tables.is_empty());
+    let (report, has_series) = (&load.report, load.report.has_series());
     let made = if load.kind == LoadKind::File {
         report.summary()
     } else {
@@ -113,7 +113,7 @@ fn body(load: &LoadDetail, tab: &str, address: Address) -> AnyView {
     let padded =
         |content: AnyView| view! { <div class="tab-page padded">{content}</div> }.into_any();
     match tab {
-        "undo" => view! { <Undo number has_tables=!summary.report.tables.is_empty() /> }.into_any(),
+        "undo" => view! { <Undo number report=summary.report.clone() /> }.into_any(),
         "file" => view! { <KeptFile of=Subject::Load(number) /> }.into_any(),
         "notes" => padded(notes(
             summary
@@ -125,6 +125,9 @@ fn body(load: &LoadDetail, tab: &str, address: Address) -> AnyView {
         "loader" => padded(loader(load)),
         _ if summary.is_purged => {
             view! { <p class="empty">"Its values were purged."</p> }.into_any()
+        }
+        _ if summary.report.graph.is_some() => {
+            view! { <FactChanges subject=Some(Subject::Load(number)) /> }.into_any()
         }
         _ if !summary.report.tables.is_empty() => table_changes(summary.report.tables.clone()),
         _ => {

@@ -3,13 +3,15 @@
 use engine::access::Role;
 use engine::catalog::LoadSummary;
 use engine::changes::Subject;
+use engine::report::Report;
 use engine::wording::count;
 use leptos::prelude::*;
 
 use crate::calls::{self, Failure};
 use crate::me::{Me, may, may_edit};
 use crate::parts::{
-    Address, Alert, Bound, Changes, FormDialog, Text, follow, submission, table_changes, task,
+    Address, Alert, Bound, Changes, FactChanges, FormDialog, Text, follow, submission,
+    table_changes, task,
 };
 
 pub fn may_undo(load: &LoadSummary) -> bool {
@@ -19,8 +21,9 @@ pub fn may_undo(load: &LoadSummary) -> bool {
         && (may_edit() || may(Role::Uploader) && load.author == Me::get().name)
 }
 
+/// `report` is that of the load.
 #[component]
-pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
+pub fn Undo(number: i32, report: Report) -> impl IntoView {
     let (address, attempts) = (Address::here(), Trigger::new());
     let source = move || {
         attempts.track();
@@ -41,6 +44,9 @@ pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
     });
     let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
     let text = move || match found() {
+        Some((report, _)) if report.graph.is_some() => {
+            format!("Undoing it changes {}", report.reversal())
+        }
         Some((report, _)) if !report.tables.is_empty() => report.reversal(),
         Some((report, _)) => format!(
             "Undoing it changes {}. {}",
@@ -48,6 +54,13 @@ pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
             report.changes.summary()
         ),
         None => "Working out what an undo would do…".to_owned(),
+    };
+    let (is_graph, has_series) = (report.graph.is_some(), report.has_series());
+    let subject = Signal::derive(move || source().map(Subject::Undo));
+    let changes = move || match () {
+        () if is_graph => view! { <FactChanges subject /> }.into_any(),
+        () if has_series => view! { <Changes subject /> }.into_any(),
+        () => (move || found().map(|own| table_changes(own.0.tables))).into_any(),
     };
     let refusal = Signal::derive(move || Some(preview.last.get()?.err()?.to_string()));
     view! {
@@ -65,15 +78,7 @@ pub fn Undo(number: i32, has_tables: bool) -> impl IntoView {
                     {format!("Undo load {number}")}
                 </button>
             </form>
-            {match has_tables {
-                true => (move || found().map(|own| table_changes(own.0.tables))).into_any(),
-                false => {
-                    view! {
-                        <Changes subject=Signal::derive(move || source().map(Subject::Undo)) />
-                    }
-                        .into_any()
-                }
-            }}
+            {changes()}
         </Show>
     }
     .into_any()

@@ -144,10 +144,7 @@ impl<'a> Extraction<'a> {
             Cell::Text(text) => texts.read(text),
             Cell::Fault(fault) => {
                 self.leave_out(NoteCode::CellError, fault.text(), place, || match fault {
-                    Fault::NoResult => {
-                        "A formula has no stored result. Open the workbook in Excel and save it."
-                            .to_owned()
-                    }
+                    Fault::NoResult => crate::sheet::NO_RESULT.to_owned(),
                     _ => format!("A cell holds the error {}.", fault.text()),
                 });
                 return None;

@@ -161,7 +161,7 @@ async fn get_events(
         },
         (form.format, form.shape),
     );
-    stream(form.format, form.download, async move |out| {
+    stream(form.format.media_type(), form.download, async move |out| {
         visit
             .service
             .export(&visit.actor, &selection, table, out)
@@ -194,7 +194,7 @@ async fn get_series(
         .ok_or_else(|| Error::WrongSetting("Name each series as key=RECORD:SERIES.".to_owned()))?;
     let series = visit.service.series(&visit.actor, &keys).await?;
     let table = (form.format, Some(form.shape));
-    stream(form.format, form.download, async move |out| {
+    stream(form.format.media_type(), form.download, async move |out| {
         write_series(&series, table, out)
     })
     .await

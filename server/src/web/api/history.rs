@@ -72,7 +72,7 @@ struct Compared {
 /// Get what a load changed
 ///
 /// The columns are change, record, list, event, time, field, old, new, difference, percent,
-/// old_text, new_text and cell.
+/// old_text, new_text and cell. For a graph they are change, fact, node, key, old, new and cell.
 #[utoipa::path(get, path = "/loads/{number}/changes", tag = "History", params(Compared),
     responses((status = OK, response = inline(Table))))]
 async fn get_changes(
@@ -82,7 +82,7 @@ async fn get_changes(
 ) -> Answer<Response> {
     let subject = since.map_or(Subject::Load(number), |own| Subject::Between(own, number));
     let (service, actor, filter) = (visit.service, visit.actor, Filter::default());
-    stream(format, None, async move |out| {
+    stream(format.media_type(), None, async move |out| {
         service
             .export_changes(&actor, (&subject, &filter), format, out)
             .await

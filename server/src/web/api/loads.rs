@@ -77,7 +77,7 @@ struct Loading {
 #[serde(rename_all = "snake_case")]
 enum Line {
     Progress(Progress),
-    Report(Report),
+    Report(Box<Report>),
     Problem(Problem),
 }
 
@@ -86,7 +86,7 @@ impl From<Step> for Line {
         match step {
             Step::Progress(progress) => Self::Progress(progress),
             Step::Ended(ended) => match *ended {
-                Ok(report) if report.load.is_some() => Self::Report(report),
+                Ok(report) if report.load.is_some() => Self::Report(report.into()),
                 Ok(report) => Self::Problem(Problem::of_report(report)),
                 Err(error) => Self::Problem(error.into()),
             },

@@ -1,6 +1,7 @@
 //! `/api/v1`. A route is registered together with its description, so the two cannot part.
 
 mod data;
+mod graphs;
 mod history;
 mod lists;
 mod loaders;
@@ -56,6 +57,7 @@ pub fn router() -> Router {
         .merge(history::routes())
         .merge(data::routes())
         .merge(tables::routes())
+        .merge(graphs::routes())
         .merge(runs::routes())
         .layer(RequestBodyLimitLayer::new(MAX_CALL_SIZE));
     let files = loads::file_routes();

@@ -81,12 +81,12 @@ impl Write for Pipe {
 /// A failure before the first bytes gets its status. A later one breaks the connection, so
 /// that a part is never taken for the whole.
 pub async fn stream(
-    format: Format,
+    media_type: &'static str,
     download: Option<String>,
     write: impl AsyncFnOnce(&mut Pipe) -> service::Result<()> + Send + 'static,
 ) -> Answer<Response> {
     let (sender, chunks) = mpsc::channel(4);
-    let has_mark = download.is_some() && format == Format::Csv;
+    let has_mark = download.is_some() && media_type == Format::Csv.media_type();
     let writing = tokio::task::spawn_blocking(move || {
         let mut out = Pipe {
             sender,
@@ -104,10 +104,5 @@ pub async fn stream(
     let chunks = stream::iter(first.map(Ok)).chain(chunks);
     let body = Body::from_stream(chunks.map(|own| own.map_err(|_| "the table was not finished")));
     let download = download.map(|name| [attachment(&name)]);
-    Ok((
-        [(header::CONTENT_TYPE, format.media_type())],
-        download,
-        body,
-    )
-        .into_response())
+    Ok(([(header::CONTENT_TYPE, media_type)], download, body).into_response())
 }

@@ -100,12 +100,16 @@ async fn get_rows(
         offset: wanted.offset.unwrap_or_default().into(),
         limit: wanted.limit.map(Into::into),
     };
-    stream(wanted.format, wanted.download, async move |out| {
-        visit
-            .service
-            .export_rows(&visit.actor, &query, wanted.format, out)
-            .await
-    })
+    stream(
+        wanted.format.media_type(),
+        wanted.download,
+        async move |out| {
+            visit
+                .service
+                .export_rows(&visit.actor, &query, wanted.format, out)
+                .await
+        },
+    )
     .await
 }
 
@@ -116,7 +120,7 @@ async fn get_rows(
     responses((status = OK, content((Binary = "text/csv")))))]
 async fn get_rejected(Extension(visit): Caller, Path(number): Path<i32>) -> Answer<Response> {
     stream(
-        Format::Csv,
+        Format::Csv.media_type(),
         Some(format!("rejected-{number}.csv")),
         async move |out| {
             visit

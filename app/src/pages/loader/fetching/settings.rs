@@ -13,7 +13,10 @@ use crate::parts::{
     Area, Bound, Check, Folded, RemoveButton, Text, choice, listed, opener, part, whole_number,
 };
 
-const SCRIPT: &str = "for set in sets {\n    let url = `https://example.org/${set.hub}_${date.format(\"yyyyMMdd\")}.csv`;\n    for row in fetch(url).rows() { emit(row + set) }\n}";
+const SCRIPT: &str = r#"for set in sets {
+    let url = `https://example.org/${set.hub}_${date.format("yyyyMMdd")}.csv`;
+    for row in fetch(url).rows() { emit(row + set) }
+}"#;
 
 #[component]
 pub fn Fetching() -> impl IntoView {
@@ -251,7 +254,7 @@ pub fn Alerting() -> impl IntoView {
                 placeholder="Addresses, with commas between them"
             />
             <Text label="Webhook" value=part!(definition.alerts.webhook) placeholder="https://" />
-            <Show when=move || !editor.makes_tables.get()>
+            <Show when=move || !editor.is_served.get()>
                 <Text
                     label="Data is stale after, in days"
                     value=whole_number(part!(definition.alerts.stale_days))

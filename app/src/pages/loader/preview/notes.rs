@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::CellLink;
 use crate::pages::loader::editor::Editor;
-use crate::parts::Icon;
+use crate::parts::{Icon, file_cell};
 
 /// How many cells of a note are linked before the rest are folded away.
 const FIRST_CELLS: usize = 8;
@@ -75,19 +75,23 @@ pub fn Notes() -> impl IntoView {
 
 pub fn note(editor: Editor, note: Note) -> impl IntoView {
     let (class, icon) = Icon::of_note(&note);
-    let sheet = (editor.desk.sheets().iter()).position(|own| Some(own) == note.sheet.as_ref());
+    let is_graph = editor.definition.read_untracked().graph.is_some();
+    let served = || is_graph.then_some(editor.tables.last.get_untracked()?.ok()?.sheets);
+    let sheets = served().unwrap_or_else(|| editor.desk.sheets());
+    let sheet = sheets
+        .iter()
+        .position(|own| Some(own) == note.sheet.as_ref());
     let mut places: Vec<_> = note
         .cells
         .iter()
         .filter_map(|own| place(sheet?, own))
         .collect();
     let rest = places.split_off(FIRST_CELLS.min(places.len()));
-    let links = |places: Vec<Place>| {
-        places
-            .into_iter()
-            .map(|place| view! { <CellLink place /> })
-            .collect_view()
+    let link = |place| match is_graph {
+        true => file_cell(place),
+        false => view! { <CellLink place /> }.into_any(),
     };
+    let links = |places: Vec<Place>| places.into_iter().map(link).collect_view();
     let more = (!rest.is_empty()).then(|| {
         view! {
             <details>
@@ -120,7 +124,7 @@ pub fn note(editor: Editor, note: Note) -> impl IntoView {
                 <div class="places">
                     {note
                         .sheet
-                        .filter(|_| !editor.makes_tables.get_untracked())
+                        .filter(|_| is_graph || !editor.is_served.get_untracked())
                         .map(|name| view! { <span>{name}</span> })} {links(places)}
                     {times.map(|text| view! { <span class="badge">{text}</span> })} {more}
                 </div>

@@ -1,6 +1,7 @@
-//! The loader screen's two panes, for a table loader and for a source.
+//! The loader screen's two panes, for the loaders that the server previews.
 
 mod columns;
+mod graph;
 mod inputs;
 mod preview;
 mod settings;
@@ -25,11 +26,18 @@ const PAUSE: Duration = Duration::from_millis(300);
 
 /// Keeps the preview in step with the files and the settings.
 pub fn follow_edits(editor: Editor) {
-    let (desk, makes_tables) = (editor.desk, editor.makes_tables);
+    let (desk, is_served) = (editor.desk, editor.is_served);
     Effect::new(move |_| {
-        desk.takes_all.set_value(makes_tables.get());
-        if makes_tables.get() && desk.file().is_some() {
+        desk.takes_all.set_value(is_served.get());
+        if is_served.get() && desk.file().is_some() {
             desk.move_to_tray();
+        }
+    });
+    Effect::new(move |_| {
+        if let Some(name) = desk.file().and_then(|own| editor.graph_to_take(&own)) {
+            editor
+                .definition
+                .set(editor.definition.get_untracked().with_graph(name));
         }
     });
     let names = Memo::new(move |_| {
@@ -46,7 +54,7 @@ pub fn follow_edits(editor: Editor) {
     });
     let source = move || {
         editor.loads.track();
-        editor.upload(String::new()).filter(|_| makes_tables.get())
+        editor.upload(String::new()).filter(|_| is_served.get())
     };
     editor.tables.follow(PAUSE, source, async move |upload| {
         let asked = upload.definition.clone();

@@ -5,6 +5,7 @@ use engine::tables::{SHOWN, Sample, TablePreview, input_for};
 use engine::wording::{count, grouped};
 use leptos::prelude::*;
 
+use super::graph;
 use crate::calls::{self, Failure};
 use crate::desk::{ChooseFile, DropArea};
 use crate::me::may_edit;
@@ -25,7 +26,8 @@ pub fn Preview() -> impl IntoView {
             view! {
                 <DropArea
                     title="Drop this source's files here"
-                    hint="Each goes to the input whose pattern its name matches. Nothing is saved until you load them."
+                    hint="Each goes to the input whose pattern its name matches. Nothing is saved \
+                          until you load them."
                     kinds="Delimited text, JSON, NDJSON, XML"
                 />
             }
@@ -92,7 +94,7 @@ pub fn Preview() -> impl IntoView {
                         }}
                     </ChooseFile>
                 </div>
-                <Show when=move || !is_source()>
+                <Show when=move || editor.definition.read().table.is_some()>
                     <LoadId />
                 </Show>
                 <Alert message=failure />
@@ -142,6 +144,7 @@ fn LoadId() -> impl IntoView {
 fn Found(preview: Signal<TablePreview>) -> impl IntoView {
     let (editor, address): (Editor, _) = (expect_context(), Address::here());
     let report = Memo::new(move |_| preview.read().report.clone());
+    let is_graph = editor.definition.read_untracked().graph.is_some();
     let tabs = Memo::new(move |_| {
         let report = report.read();
         let notes = report.problems.len() + report.warnings.len() + report.left_out.len();
@@ -152,6 +155,13 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
                 format!("{title} ({})", grouped(count))
             }
         };
+        if is_graph {
+            return vec![
+                ("", "Changes".to_owned()),
+                ("file", "File".to_owned()),
+                ("notes", counted("Notes", notes)),
+            ];
+        }
         vec![
             ("", "Rows".to_owned()),
             ("changes", "Changes".to_owned()),
@@ -187,12 +197,14 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
         {move || may_edit().then(|| remedies(editor, preview))}
         {move || view! { <Tabs label="Views of the file" tabs=tabs.get() /> }}
         {move || match tab.get().as_str() {
+            "notes" => view! { <Notes /> }.into_any(),
+            "file" if is_graph => graph::file(editor),
+            _ if is_graph => graph::changes(editor),
             "changes" => {
                 view! { <div class="tab-page">{move || table_changes(report.get().tables)}</div> }
                     .into_any()
             }
             "rejected" => rejected(editor, preview),
-            "notes" => view! { <Notes /> }.into_any(),
             _ => {
                 view! { <div class="tab-page samples">{move || samples(preview.get())}</div> }
                     .into_any()
@@ -204,6 +216,7 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
 
 fn headline(report: &engine::report::Report) -> String {
     match &report.tables[..] {
+        _ if let Some(graph) = &report.graph => graph.summary(),
         [only] => only.summary(),
         all => {
             let text = format!(
@@ -276,7 +289,10 @@ fn samples(preview: TablePreview) -> impl IntoView {
                            columns,
                            rows,
                        }: Sample| {
-        let heading = |own: &engine::tables::StoredColumn| view! { <th class=column_class(own)>{own.name.clone()}<small>{own.kind.to_string()}</small></th> };
+        let heading = |own: &engine::tables::StoredColumn| {
+            let (name, kind) = (own.name.clone(), own.kind.to_string());
+            view! { <th class=column_class(own)>{name}<small>{kind}</small></th> }
+        };
         let shown = if rows.len() < SHOWN {
             count(rows.len(), "row")
         } else {

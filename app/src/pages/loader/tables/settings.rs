@@ -6,6 +6,7 @@ use engine::numbers::Decimal;
 use leptos::prelude::*;
 
 use super::columns::Columns;
+use super::graph::GraphName;
 use super::inputs::Inputs;
 use crate::pages::loader::editor::Editor;
 use crate::pages::loader::fetching::{Alerting, Fetching};
@@ -25,12 +26,10 @@ pub fn Settings() -> impl IntoView {
         |own, inputs| own.inputs = Some(inputs),
     );
     let is_table = definition.watch(|own| own.table.is_some());
-    let source = move || {
-        view! {
-            <Section title="File inputs">
-                <Inputs inputs />
-            </Section>
-        }
+    let is_graph = definition.watch(|own| own.graph.is_some());
+    let source = move || match is_graph.get() {
+        true => view! { <Section title="What each upload makes"><GraphName /></Section> },
+        false => view! { <Section title="File inputs"><Inputs inputs /></Section> },
     };
     view! {
         <div class="settings" role="region" aria-label="Settings">

@@ -31,7 +31,7 @@ pub fn Comparing(pair: Pair) -> impl IntoView {
     view! {
         <nav class="tabs" aria-label="Ways to compare">
             {[("", "Settings"), ("yaml", "As YAML")].map(tab)}
-            {(!editor.makes_tables.get_untracked()).then(|| tab(("file", "On a file")))}
+            {(!editor.is_served.get_untracked()).then(|| tab(("file", "On a file")))}
         </nav>
         <div class="tab-page padded">
             {move || match current.get().as_str() {
