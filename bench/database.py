@@ -29,6 +29,20 @@ class Database:
         done = subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
         return done.stdout
 
+    def measure(self, *command: str | Path) -> tuple[str, float]:
+        """A program's output, and its peak memory in megabytes."""
+        # A child's peak counts its parent's memory, so a small program starts this one.
+        command, environment = ("time", "--format=%M", *command), os.environ | self.settings()
+        done = subprocess.run(command, env=environment, check=False, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout, int(done.stderr.split()[-1]) / 1024
+
+    def settle(self) -> None:
+        """Writes out what came before, so that it does not count for what is timed next."""
+        with self.cursor() as cursor:
+            cursor.execute("CHECKPOINT")
+
     @contextmanager
     def cursor(self) -> Iterator[Any]:
         with dbapi.connect(self.database, autocommit=True) as own, own.cursor() as cursor:

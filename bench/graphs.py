@@ -17,7 +17,7 @@ from tables import psql
 
 ROUNDS = 3
 NODES = 100_000
-HEADERS = [
+HEADERS: list[list[object]] = [
     ["name", "name", "attribute"],
     ["code", "code", "attribute"],
     ["age", "age", "attribute", "integer"],

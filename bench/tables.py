@@ -4,7 +4,6 @@ python bench/tables.py target/release/sheetloom [MEGABYTES]
 """
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -102,11 +101,11 @@ def time_loads(binary: str, file: Path) -> None:
             psql(database, f"CREATE TABLE copied ({declared})")
             with timed("psql \\copy"):
                 psql(database, f"\\copy copied FROM '{file}' (FORMAT csv, HEADER)")
-            psql(database, "CHECKPOINT")
+            database.settle()
             with timed(name):
                 database.run("load", file, "--loader", loader)
             if "definition" in name:
-                psql(database, "CHECKPOINT")
+                database.settle()
                 with timed("The same again, which replaces every row"):
                     database.run("load", file, "--loader", loader)
 
@@ -114,11 +113,9 @@ def time_loads(binary: str, file: Path) -> None:
 def measure_memory(binary: str, file: Path) -> None:
     loader = saved(file.with_suffix(".yaml"), DEFINITIONS[file.suffix[1:]])
     with empty_database(binary) as database:
-        start, environment = time.perf_counter(), os.environ | database.settings()
-        # A child's peak counts its parent's memory, so a small program starts this one.
-        command = ["time", "--format=%M", binary, "load", str(file), "--loader", str(loader)]
-        ended = subprocess.run(command, env=environment, check=True, capture_output=True)
-        peak, seconds = int(ended.stderr.split()[-1]) / 1024, time.perf_counter() - start
+        start = time.perf_counter()
+        _, peak = database.measure(binary, "load", file, "--loader", loader)
+        seconds = time.perf_counter() - start
     print(f"{file.stat().st_size >> 20} MB of {file.suffix[1:]}: {peak:.0f} MB, {seconds:.0f} s")
 
 

@@ -86,6 +86,21 @@ test("Stop leaves nothing of a load", async ({ app, page, server }) => {
   await app.load();
 });
 
+test("a tab that is closed leaves nothing of its load", async ({ app, page, person, server }) => {
+  await app.start(await timber());
+  await expect(app.counts).toContainText("621 new");
+  const other = await server.connect();
+  await other.query("BEGIN; LOCK TABLE sheetloom.loads IN SHARE MODE");
+  await app.button("Load").click();
+  await expect(app.outcome).toContainText("621 of 621 events");
+  await page.close();
+  const next = await person("editor");
+  await next.start(await timber());
+  await other.end();
+  await next.load();
+  await expect(next.outcome).toContainText("Load 1 saved");
+});
+
 test("a record that another loader feeds is marked", async ({ app, page }) => {
   await app.start(rainfall());
   await app.load();
@@ -108,4 +123,20 @@ test("a server that has gone is reported, and what was typed stays", async ({ ap
   await app.button("Try again").click();
   await app.load();
   expect(await server.rows("SELECT DISTINCT list FROM data.events")).toEqual([{ list: "RAIN" }]);
+});
+
+test("the server previews a file that the browser cannot, also after a restart", async ({ app, page, server }) => {
+  const crashing = "self.onmessage = () => self.postMessage({ crash: 'out of memory' });";
+  await page.context().route("**/start-worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: crashing }));
+  await app.createLoader("Timber prices", "MAFF");
+  await app.drop(await timber());
+  await expect(app.headline).toContainText("621 events");
+  await app.field("Record _id").fill("WOOD_{CommodityVariantID}");
+  await app.link("Records").click();
+  await expect(app.link("WOOD_8166")).toBeVisible();
+  await server.stop();
+  await server.start();
+  await app.link("WOOD_8166").click();
+  await expect(page.getByRole("table", { name: "Events" })).toContainText("13300");
+  await app.load();
 });

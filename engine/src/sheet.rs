@@ -9,7 +9,7 @@ use crate::address::{MAX_COLUMNS, MAX_ROWS, Place, narrow};
 use crate::read::ReadError;
 
 /// The most filled cells that one sheet may have.
-pub const MAX_CELLS: usize = 50_000_000;
+pub const MAX_CELLS: usize = 30_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell<Text> {
@@ -269,6 +269,11 @@ impl SheetBuilder {
         }
     }
 
+    pub fn reserve(&mut self, cells: usize) {
+        self.sheet.columns.reserve_exact(cells);
+        self.sheet.cells.reserve_exact(cells);
+    }
+
     /// Stores a text, so that any number of cells can hold it. A blank text is an empty cell.
     pub fn text(&mut self, text: &str) -> Cell<TextSpan> {
         let texts = &mut self.sheet.texts;
@@ -290,7 +295,7 @@ impl SheetBuilder {
             return Err(ReadError::TooWide(self.sheet.name.clone()));
         }
         if self.sheet.cells.len() + self.late.len() >= MAX_CELLS {
-            return Err(ReadError::TooManyCells(self.sheet.name.clone()));
+            return Err(ReadError::TooManyCells);
         }
         if self.last >= Some((row, column)) {
             self.late.push((row, column, cell));

@@ -218,6 +218,8 @@ CREATE TABLE event_blocks (
     numbers double precision[],
     texts text[],
     cells bigint[],
+    -- Of the times and numbers, in all but short blocks. store/src/series/digests.rs makes it.
+    digest bytea,
     PRIMARY KEY (record, list, id)
 );
 

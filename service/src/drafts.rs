@@ -1,5 +1,6 @@
 //! Files on their way in, and the plans made of them.
 
+use std::hash::Hash;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +16,7 @@ use moka::future::Cache;
 use store::{Transaction, files};
 use tokio::task::spawn_blocking;
 
+use crate::sessions::Viewed;
 use crate::{Actor, Error, File, LoadRequest, Result, Service};
 
 /// A plan, or the problem that kept its file from being read.
@@ -24,22 +26,31 @@ pub(crate) type Planned = Result<Arc<Plan>, Box<Note>>;
 #[derive(Clone)]
 pub(crate) struct Drafts {
     workbooks: Cache<FileHash, Result<Arc<Workbook>, ReadError>>,
+    /// By who looks at which.
+    pub sessions: Cache<(String, FileHash), Viewed>,
+}
+
+fn latest<Key: Hash + Eq + Send + Sync + 'static, Value: Clone + Send + Sync + 'static>()
+-> Cache<Key, Value> {
+    let cache = Cache::builder()
+        .max_capacity(4)
+        .time_to_idle(Duration::from_mins(10));
+    cache
+        .eviction_policy(moka::policy::EvictionPolicy::lru())
+        .build()
 }
 
 impl Drafts {
     pub fn new() -> Self {
-        let workbooks = Cache::builder()
-            .max_capacity(4)
-            .time_to_idle(Duration::from_secs(600));
         Self {
-            workbooks: workbooks
-                .eviction_policy(moka::policy::EvictionPolicy::lru())
-                .build(),
+            workbooks: latest(),
+            sessions: latest(),
         }
     }
 
     pub fn forget_all(&self) {
         self.workbooks.invalidate_all();
+        self.sessions.invalidate_all();
     }
 }
 

@@ -27,6 +27,7 @@ mod reading;
 mod records;
 mod secrets;
 mod series;
+mod sessions;
 pub mod sftp;
 mod shared;
 mod tables;

@@ -221,6 +221,7 @@ entity!(block, "event_blocks" {
     pub numbers: Option<Vec<f64>>,
     pub texts: Option<Vec<String>>,
     pub cells: Option<Vec<i64>>,
+    pub digest: Option<Vec<u8>>,
 });
 
 entity!(person, "people" {

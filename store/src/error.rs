@@ -12,6 +12,11 @@ pub enum Error {
     Connect(sqlx::Error),
     #[error("The database failed: {}", query_cause(.0))]
     Database(DbErr),
+    #[error(
+        "The connection to the database broke while it saved, so this may or may not be saved. \
+         Look before you try again."
+    )]
+    Unconfirmed,
     #[error(transparent)]
     Private(#[from] PrivateError),
     #[error("Stored data cannot be read: {0}")]
@@ -68,7 +73,11 @@ impl Error {
     pub fn is_refusal(&self) -> bool {
         !matches!(
             self,
-            Self::Connect(_) | Self::Database(_) | Self::Private(_) | Self::Unreadable(_)
+            Self::Connect(_)
+                | Self::Database(_)
+                | Self::Unconfirmed
+                | Self::Private(_)
+                | Self::Unreadable(_)
         )
     }
 
@@ -94,7 +103,7 @@ impl Error {
     /// Whether the database has gone away or has no room, so that a later try may pass.
     pub fn is_outage(&self) -> bool {
         let Self::Database(error) = self else {
-            return matches!(self, Self::Connect(_));
+            return matches!(self, Self::Connect(_) | Self::Unconfirmed);
         };
         match driver_error(error) {
             // A fatal error ends or refuses the session. Class 53 is a lack of room.

@@ -188,7 +188,6 @@ fn sha256(content: &[u8]) -> String {
     hex::encode(Sha256::digest(content))
 }
 
-/// A definition as it is stored. Postgres keeps no NUL in a text.
 /// For what quotes a file or an answer. Postgres can store no NUL.
 fn without_nul(value: &impl serde::Serialize) -> Result<serde_json::Value> {
     let pieces: Vec<_> = serde_json::to_string(value)?
@@ -198,6 +197,7 @@ fn without_nul(value: &impl serde::Serialize) -> Result<serde_json::Value> {
     Ok(serde_json::from_str(&pieces.join(r"\\"))?)
 }
 
+/// A definition as it is stored.
 fn storable(definition: &impl serde::Serialize, what: &str) -> Result<serde_json::Value> {
     let json = serde_json::to_value(definition)?;
     if str::contains(&json.to_string().replace(r"\\", ""), r"\u0000") {

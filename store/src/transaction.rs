@@ -10,7 +10,7 @@ use sea_query_sqlx::SqlxValues;
 use tokio::sync::Mutex;
 
 use crate::copy::CopyIn;
-use crate::{Lock, Result, Store};
+use crate::{Error, Lock, Result, Store};
 
 /// Dropping it without a commit rolls it back.
 pub struct Transaction {
@@ -69,7 +69,14 @@ impl Store {
 
 impl Transaction {
     pub async fn commit(mut self) -> Result<()> {
-        self.execute_unprepared("COMMIT").await?;
+        let unconfirmed = |own: Error| {
+            if own.is_outage() {
+                Error::Unconfirmed
+            } else {
+                own
+            }
+        };
+        self.run("COMMIT").await.map_err(unconfirmed)?;
         self.is_committed = true;
         Ok(())
     }
@@ -169,11 +176,13 @@ pub(crate) fn query_error(error: sqlx::Error) -> DbErr {
 }
 
 fn query(statement: Statement) -> sqlx::query::Query<'static, Postgres, PgArguments> {
-    let values = SqlxValues(statement.values.unwrap_or(Values(Vec::new())));
-    sqlx::query_with(
-        AssertSqlSafe(statement.sql),
-        IntoArguments::<Postgres>::into_arguments(values),
-    )
+    let values = statement.values.unwrap_or(Values(Vec::new()));
+    // A plan that Postgres keeps takes every list for ten items, and is quadratic in a long one.
+    let has_list = values
+        .iter()
+        .any(|own| matches!(own, sea_orm::Value::Array(..)));
+    let arguments = IntoArguments::<Postgres>::into_arguments(SqlxValues(values));
+    sqlx::query_with(AssertSqlSafe(statement.sql), arguments).persistent(!has_list)
 }
 
 #[async_trait::async_trait]

@@ -83,6 +83,22 @@ pub async fn compare(draft: FileHash, definition: Definition) -> Result<Comparis
     Ok(service.preview(&actor, &file, &definition).await?)
 }
 
+#[server(prefix = "/calls", endpoint = "loads/open", input = Json)]
+pub async fn open(draft: FileHash, view: String) -> Result<String, Failure> {
+    let (service, actor) = door()?;
+    Ok(service.open_draft(&actor, &draft, &view).await?)
+}
+
+#[server(prefix = "/calls", endpoint = "loads/ask", input = Json)]
+pub async fn ask(
+    draft: FileHash,
+    view: String,
+    request: String,
+) -> Result<Option<String>, Failure> {
+    let (service, actor) = door()?;
+    Ok(service.ask_draft(&actor, (&draft, view), &request).await?)
+}
+
 #[server(prefix = "/calls", endpoint = "loads/stop", input = Json)]
 pub async fn stop(ticket: String) -> Result<(), Failure> {
     let (service, actor) = door()?;
@@ -143,7 +159,7 @@ pub async fn load(upload: Upload, show: impl Fn(Progress)) -> Result<Loaded, Fai
             }
         }
     }
-    let message = "The connection was lost during the load. A load is saved whole or not at \
-                   all: see the list of uploads, and load again if it is not there.";
+    let message = "The connection was lost during the load. A load is saved whole or not at all: \
+                   see the list of uploads, and load again if it is not there.";
     Err(Failure::Failed(message.to_owned()))
 }

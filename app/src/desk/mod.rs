@@ -2,6 +2,7 @@
 
 mod dropping;
 mod sample;
+mod served;
 mod tray;
 pub mod worker;
 
@@ -89,21 +90,29 @@ impl Desk {
         self.begin(State::Refused(message));
     }
 
-    /// Reads a file in the worker, then sends it to the server as a draft.
+    /// Reads a file in the worker and sends it to the server as a draft, or has the server read it.
     pub fn take(self, name: String, content: web_sys::Blob) {
         if content.size() > MAX_FILE_SIZE as f64 {
             return self.refuse(format!("{name}: {}", ReadError::TooLarge));
         }
         let turn = self.begin(State::Reading(name.clone()));
         spawn_local(async move {
-            match worker::open(&content).await {
+            let opened = worker::open(&content).await;
+            if self.turn.get_value() != turn {
+                return;
+            }
+            if opened.as_ref().is_none_or(Result::is_ok) {
+                CONTENT.set(Some(content));
+                self.send();
+            }
+            let opened = match opened {
+                Some(opened) => opened,
+                None => worker::open_on_server().await,
+            };
+            match opened {
                 _ if self.turn.get_value() != turn => {}
                 Err(problem) => self.refuse(format!("{name}: {}", problem.message)),
-                Ok(opened) => {
-                    self.state.set(State::Open(OpenFile { turn, name, opened }));
-                    CONTENT.set(Some(content));
-                    self.send();
-                }
+                Ok(opened) => self.state.set(State::Open(OpenFile { turn, name, opened })),
             }
         });
     }
@@ -130,8 +139,9 @@ impl Desk {
     pub fn send(self) {
         let turn = self.turn.get_value();
         self.draft.set(None);
+        let sending = served::expect(send(CONTENT.with_borrow(Clone::clone)));
         spawn_local(async move {
-            let sent = send(CONTENT.with_borrow(Clone::clone)).await;
+            let sent = sending.await;
             if self.turn.get_value() == turn {
                 self.draft.set(Some(sent));
             }
@@ -139,6 +149,7 @@ impl Desk {
     }
 
     fn begin(self, state: State) -> u32 {
+        served::forget();
         self.turn.update_value(|turn| *turn += 1);
         self.draft.set(None);
         self.tray.set(Vec::new());

@@ -11,6 +11,12 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
 
+use super::served::Fallback;
+use crate::calls::Failure;
+
+/// The bytes of a file whose cells may no longer fit the 4 GB that wasm can have.
+const LARGEST: f64 = 100e6;
+
 pub type Answer<T> = Result<T, Box<Note>>;
 
 /// A running worker, which replies to each message in order.
@@ -32,38 +38,54 @@ pub fn warm_up() {
     });
 }
 
-/// Ends the worker, which frees its memory and fails whatever waits on it.
+/// Ends the worker, which frees its memory. Whatever waits on it goes to the server.
 pub fn end() {
     if let Some(running) = RUNNING.take() {
         running.worker.terminate();
     }
 }
 
-pub async fn open(file: &Blob) -> Answer<Opened> {
+/// `None` for a file that is too much for the browser, and whose worker has then ended.
+pub async fn open(file: &Blob) -> Option<Answer<Opened>> {
+    if file.size() > LARGEST {
+        end();
+        return None;
+    }
     warm_up();
-    send(file).await
+    Some(parsed(Ok(send(file).await?)))
+}
+
+pub async fn open_on_server() -> Answer<Opened> {
+    parsed(Fallback::new(None).answer().await)
 }
 
 pub async fn ask<T: DeserializeOwned>(request: &Request) -> Answer<T> {
-    send(&serde_json::to_string(request).unwrap_or_default().into()).await
+    parsed(reply(Fallback::new(Some(request))).await)
 }
 
-async fn send<T: DeserializeOwned>(message: &JsValue) -> Answer<T> {
+async fn reply(fallback: Fallback) -> Result<String, Failure> {
+    match send(&fallback.request.as_deref().into()).await {
+        Some(reply) => Ok(reply),
+        None => fallback.answer().await,
+    }
+}
+
+fn parsed<T: DeserializeOwned>(reply: Result<String, Failure>) -> Answer<T> {
+    let answer = reply.map_err(|own| own.to_string());
+    let answer = answer.and_then(|json| serde_json::from_str(&json).map_err(|own| own.to_string()));
+    answer.unwrap_or_else(|message| Err(Note::new(NoteCode::UnreadableFile, message).into()))
+}
+
+/// `None` where there is no worker, or it ends before it replies.
+async fn send(message: &JsValue) -> Option<String> {
     let (sender, reply) = oneshot::channel();
     RUNNING.with_borrow_mut(|running| {
         let running = running.as_mut()?;
         running.worker.post_message(message).ok()?;
         running.waiting.push_back(sender);
         Some(())
-    });
-    let answer = reply.await.ok();
-    let answer = answer.and_then(|json| serde_json::from_str(&json).ok());
-    answer.unwrap_or_else(|| {
-        let message = "The browser could not work through this file: it may be damaged, or too \
-                       large for this computer's memory. Drop it again, or load it with the \
-                       command sheetloom load.";
-        Err(Note::new(NoteCode::UnreadableFile, message).into())
-    })
+    })?;
+    reply.await.ok()
 }
 
 fn start() -> Option<Running> {

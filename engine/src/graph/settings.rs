@@ -85,8 +85,15 @@ impl Settings {
         for row in sheet.all_rows() {
             let cells: Vec<_> = row.cells().map(|own| own.1.text()).collect();
             let texts: Vec<_> = cells.iter().map(|own| own.trim()).collect();
-            let used = if fold(texts[0]).contains("prefix") { 3 } else { 2 };
-            let place = sheet.place(row.number, row.cells().take(used).last().map_or(0, |own| own.0));
+            let used = if fold(texts[0]).contains("prefix") {
+                3
+            } else {
+                2
+            };
+            let place = sheet.place(
+                row.number,
+                row.cells().take(used).last().map_or(0, |own| own.0),
+            );
             match settings.take(&texts, place) {
                 Ok(true) => {}
                 Ok(false)

@@ -9,6 +9,7 @@ mod presets;
 mod records;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +98,7 @@ pub struct Preview {
 }
 
 pub struct Session {
-    workbook: Workbook,
+    workbook: Arc<Workbook>,
     /// The last extract, with the layout and zone that made it.
     extracted: Option<(Layout, String, Extract)>,
     plan: Plan,
@@ -108,13 +109,16 @@ impl Session {
     /// # Errors
     /// With the problem to show, when the file cannot be read.
     pub fn open(bytes: Vec<u8>) -> Result<(Self, Opened), Box<Note>> {
-        let workbook = Workbook::open(bytes).map_err(Note::from)?;
+        Ok(Self::of(Workbook::open(bytes).map_err(Note::from)?.into()))
+    }
+
+    pub fn of(workbook: Arc<Workbook>) -> (Self, Opened) {
         let opened = Opened {
             format: workbook.format.describe(),
             sheets: workbook.names(),
             graph: graph_named_in(&workbook),
         };
-        Ok((
+        (
             Self {
                 workbook,
                 extracted: None,
@@ -122,7 +126,7 @@ impl Session {
                 known: Vec::new(),
             },
             opened,
-        ))
+        )
     }
 
     /// Answers with the JSON of a `Result`: the request's answer, or a [`Note`] on why not.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Dialect, ReadError, Record, Records};
-use crate::sheet::{Sheet, SheetBuilder};
+use crate::sheet::{MAX_CELLS, Sheet, SheetBuilder};
 
 /// In order of trust: commas also stand in numbers and prose, so they lose a tie.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
@@ -19,17 +19,39 @@ pub(crate) fn name_of(separator: u8) -> String {
 
 pub(super) fn read(text: &str) -> Result<(Sheet, u8), ReadError> {
     let (separator, start) = separator(text);
+    let text = &text.as_bytes()[start..];
+    // Counting first refuses too many cells before they have filled the memory.
+    if text.len() > 2 * MAX_CELLS {
+        let mut count = 0;
+        each_record(text, separator, |record| {
+            count += record.fields().filter(|own| !own.is_empty()).count();
+            (count <= MAX_CELLS).ok_or(ReadError::TooManyCells)
+        })?;
+    }
     let mut builder = SheetBuilder::new(0, "Sheet1");
-    let mut records = Records::new(&text.as_bytes()[start..], Dialect::with(separator));
-    let mut record = Record::default();
+    each_record(text, separator, |record| {
+        (0..).zip(record.fields()).try_for_each(|(column, field)| {
+            let cell = builder.text(unwrapped(field));
+            builder.push(record.row, column, cell)
+        })
+    })?;
+    Ok((builder.finish(), separator))
+}
+
+fn each_record(
+    text: &[u8],
+    separator: u8,
+    mut take: impl FnMut(&Record) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
+    let (mut records, mut record) = (
+        Records::new(text, Dialect::with(separator)),
+        Record::default(),
+    );
     let own = |error: std::io::Error| error.downcast().unwrap_or(ReadError::CutOff);
     while records.read(&mut record).map_err(own)? {
-        for (column, field) in (0..).zip(record.fields()) {
-            let cell = builder.text(unwrapped(field));
-            builder.push(record.row, column, cell)?;
-        }
+        take(&record)?;
     }
-    Ok((builder.finish(), separator))
+    Ok(())
 }
 
 /// The separator of a text, and where its records start. Excel takes a `sep=` line as an

@@ -1,6 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::excel::MAX_UNPACKED_SIZE;
+use super::html::MAX_PAGE_SIZE;
 use super::{MAX_FILE_SIZE, MAX_ROW_SIZE};
 use crate::address::MAX_COLUMNS;
 use crate::sheet::MAX_CELLS;
@@ -45,8 +46,10 @@ pub enum ReadError {
     TooLargeUnpacked,
     #[error("The sheet “{0}” has more than the limit of {MAX_COLUMNS} columns.")]
     TooWide(String),
-    #[error("The sheet “{0}” has more than the limit of {MAX_CELLS} filled cells.")]
-    TooManyCells(String),
+    #[error("A sheet has more than the limit of {} million filled cells.", MAX_CELLS / 1_000_000)]
+    TooManyCells,
+    #[error("The web page is larger than the limit of {} MB.", MAX_PAGE_SIZE >> 20)]
+    PageTooLarge,
 }
 
 /// Runs a library's reader, which may panic on a damaged file.

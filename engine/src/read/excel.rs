@@ -2,23 +2,25 @@
 
 use std::io::Cursor;
 
-use calamine::{
-    CellErrorType, DataRef, DataType as _, Dimensions, ExcelDateTime, Ods, Reader, SheetVisible,
-    Sheets, Xlsb, Xlsx,
-};
-use chrono::{NaiveDateTime, NaiveTime, SubsecRound, TimeDelta, Timelike};
+use calamine::{DataRef, Dimensions, Ods, Reader, SheetType, SheetVisible, Sheets, Xlsb, Xlsx};
 use foldhash::HashMap;
 
+use super::cells::Cells;
 use super::error::without_panic;
+use super::repeats::Parts;
 use super::{Content, ReadError, Slot, compound};
-use crate::sheet::{Cell, Fault, Merge, Sheet, SheetBuilder, TextSpan};
+use crate::sheet::{Merge, Sheet};
 
 pub(super) const MAX_UNPACKED_SIZE: u128 = 3 << 30;
 const MAX_SHEETS: usize = 32_000;
 
 type Source = Cursor<Content>;
 
-pub(super) struct Excel(Sheets<Source>);
+pub(super) struct Excel {
+    sheets: Sheets<Source>,
+    /// Those of an xlsx workbook.
+    parts: Option<Parts>,
+}
 
 impl Excel {
     /// Opens the file if it begins as a workbook does.
@@ -29,11 +31,16 @@ impl Excel {
             [0xD0, 0xCF, 0x11, 0xE0, ..] => Sheets::Xls(without_panic(|| compound::open(source))?),
             _ => return Ok(None),
         };
-        Ok(Some(Self(sheets)))
+        let archive = || zip::ZipArchive::new(Cursor::new(content.clone())).ok();
+        let parts = matches!(sheets, Sheets::Xlsx(_))
+            .then(archive)
+            .flatten()
+            .map(Parts);
+        Ok(Some(Self { sheets, parts }))
     }
 
     pub fn kind(&self) -> &'static str {
-        match self.0 {
+        match self.sheets {
             Sheets::Xlsx(_) => "xlsx",
             Sheets::Xlsb(_) => "xlsb",
             Sheets::Xls(_) => "xls",
@@ -42,7 +49,7 @@ impl Excel {
     }
 
     pub fn slots(&self) -> Result<Vec<Slot>, ReadError> {
-        let sheets = self.0.sheets_metadata().iter().take(MAX_SHEETS);
+        let sheets = self.sheets.sheets_metadata().iter().take(MAX_SHEETS);
         let slots: Vec<_> = sheets
             .map(|sheet| Slot::unread(sheet.name.clone(), sheet.visible != SheetVisible::Visible))
             .collect();
@@ -53,11 +60,39 @@ impl Excel {
     }
 
     pub fn sheet(&mut self, index: usize, name: &str) -> Result<Sheet, ReadError> {
-        let mut cells = Cells {
-            builder: SheetBuilder::new(index, name),
-            shared: HashMap::default(),
+        let position = self.position(index);
+        let is_large = self
+            .parts
+            .as_mut()
+            .is_some_and(|own| own.is_worth_it(position));
+        let quickly = is_large.then(|| self.by_repeats(index, name)).flatten();
+        quickly.map_or_else(|| self.cell_by_cell(index, name), Ok)
+    }
+
+    /// A sheet's position among the worksheets.
+    fn position(&self, index: usize) -> usize {
+        let before = self.sheets.sheets_metadata()[..index].iter();
+        before.filter(|own| own.typ == SheetType::WorkSheet).count()
+    }
+
+    pub fn by_repeats(&mut self, index: usize, name: &str) -> Option<Sheet> {
+        let position = self.position(index);
+        let (Sheets::Xlsx(workbook), Some(parts)) = (&mut self.sheets, &mut self.parts) else {
+            return None;
         };
-        if self.0.sheets_metadata()[index].typ == calamine::SheetType::WorkSheet {
+        let has_codes = workbook
+            .worksheet_cells_reader(name)
+            .ok()?
+            .styles()
+            .iter()
+            .any(|own| padded_width(own).is_some());
+        let cells = (!has_codes).then(|| parts.read(position, name, Cells::new(index, name)))??;
+        Some(cells.builder.finish())
+    }
+
+    pub fn cell_by_cell(&mut self, index: usize, name: &str) -> Result<Sheet, ReadError> {
+        let mut cells = Cells::new(index, name);
+        if self.sheets.sheets_metadata()[index].typ == SheetType::WorkSheet {
             self.read_cells(name, &mut cells)
                 .map_err(|error| match error {
                     ReadError::Damaged(cause) => ReadError::DamagedSheet(name.to_owned(), cause),
@@ -68,7 +103,7 @@ impl Excel {
     }
 
     fn read_cells(&mut self, name: &str, cells: &mut Cells) -> Result<(), ReadError> {
-        match &mut self.0 {
+        match &mut self.sheets {
             Sheets::Xlsx(workbook) => {
                 let widths = padded_widths(workbook, name)?;
                 let mut reader = workbook.worksheet_cells_reader(name).map_err(refusal)?;
@@ -83,12 +118,8 @@ impl Excel {
                     {
                         cell.value = DataRef::String(format!("{number:0width$}"));
                     }
-                    if cell.formula.is_some() && cell.value.is_empty() {
-                        let (row, column) = cell.pos;
-                        (cells.builder).push(row, column, Cell::Fault(Fault::NoResult))?;
-                    } else {
-                        cells.push(cell.pos, &cell.value)?;
-                    }
+                    let value = cells.xlsx_cell(&cell);
+                    cells.builder.push(cell.pos.0, cell.pos.1, value)?;
                 }
             }
             Sheets::Xlsb(workbook) => {
@@ -112,7 +143,7 @@ impl Excel {
     }
 
     pub fn merges(&mut self, name: &str) -> Result<Vec<Merge>, ReadError> {
-        let merges = match &mut self.0 {
+        let merges = match &mut self.sheets {
             Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(refusal)?,
             Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(refusal)?,
             Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(name).map_err(refusal)?,
@@ -127,7 +158,7 @@ impl Excel {
 
     pub fn indents(&mut self, name: &str) -> Result<HashMap<(u32, u32), u32>, ReadError> {
         let mut indents = HashMap::default();
-        if let Sheets::Xlsx(workbook) = &mut self.0 {
+        if let Sheets::Xlsx(workbook) = &mut self.sheets {
             let mut reader = workbook.worksheet_cells_reader(name).map_err(refusal)?;
             while let Some((row, column, style)) = reader.next_style_id().map_err(refusal)? {
                 let alignment = reader.styles()[style].alignment.as_ref();
@@ -140,18 +171,20 @@ impl Excel {
     }
 }
 
-/// The cells whose format is such as `00000`, which shows a number as a code, with its width.
+/// The width of a format such as `00000`, which shows a number as a code.
+fn padded_width(style: &calamine::Style) -> Option<usize> {
+    let code = &style.number_format.as_ref()?.format_code;
+    (code.len() > 2 && code.bytes().all(|own| own == b'0')).then_some(code.len())
+}
+
+/// The cells that have such a format, each with its width.
 fn padded_widths(
     workbook: &mut Xlsx<Source>,
     name: &str,
 ) -> Result<HashMap<(u32, u32), usize>, ReadError> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(refusal)?;
-    let width = |style: &calamine::Style| {
-        let code = &style.number_format.as_ref()?.format_code;
-        (code.len() > 2 && code.bytes().all(|own| own == b'0')).then_some(code.len())
-    };
     let (styles, mut widths): (Vec<_>, _) = (
-        reader.styles().iter().map(width).collect(),
+        reader.styles().iter().map(padded_width).collect(),
         HashMap::default(),
     );
     if styles.iter().any(Option::is_some) {
@@ -169,9 +202,12 @@ fn padded_widths(
 }
 
 fn open_zipped(source: Source) -> Result<Sheets<Source>, ReadError> {
-    let archive = zip::ZipArchive::new(source.clone()).map_err(|_| ReadError::CutOff)?;
+    let mut archive = zip::ZipArchive::new(source.clone()).map_err(|_| ReadError::CutOff)?;
     if archive.decompressed_size() > Some(MAX_UNPACKED_SIZE) {
         return Err(ReadError::TooLargeUnpacked);
+    }
+    if super::archive::has_too_many_cells(&mut archive) {
+        return Err(ReadError::TooManyCells);
     }
     let has = |part: &str| archive.index_for_name(part).is_some();
     if has("xl/workbook.bin") {
@@ -210,76 +246,5 @@ fn borrowed(value: &calamine::Data) -> DataRef<'_> {
         Data::DateTimeIso(text) => DataRef::DateTimeIso(text.clone()),
         Data::DurationIso(text) => DataRef::DurationIso(text.clone()),
         Data::Error(error) => DataRef::Error(error.clone()),
-    }
-}
-
-struct Cells {
-    builder: SheetBuilder,
-    /// The workbook's shared texts by their address, so that each is stored once.
-    shared: HashMap<(usize, usize), Cell<TextSpan>>,
-}
-
-impl Cells {
-    fn push(&mut self, (row, column): (u32, u32), value: &DataRef<'_>) -> Result<(), ReadError> {
-        let cell = match value {
-            DataRef::Empty => Cell::Empty,
-            DataRef::Float(number) if number.is_finite() => Cell::Number(*number),
-            DataRef::Float(_) => Cell::Fault(Fault::Number),
-            DataRef::Int(number) => Cell::Number(*number as f64),
-            DataRef::Bool(boolean) => Cell::Boolean(*boolean),
-            DataRef::SharedString(text) => *(self.shared)
-                .entry((text.as_ptr().addr(), text.len()))
-                .or_insert_with(|| self.builder.text(text)),
-            DataRef::String(text) => self.builder.text(text),
-            DataRef::DateTime(date) => date_cell(date),
-            DataRef::DateTimeIso(text) => match (text.parse(), text.parse::<chrono::NaiveDate>()) {
-                (Ok(date), _) => Cell::Date(date),
-                (_, Ok(day)) => Cell::Date(day.into()),
-                _ => self.builder.text(text),
-            },
-            DataRef::DurationIso(text) => NaiveTime::parse_from_str(text, "PT%HH%MM%S%.fS")
-                .map_or_else(|_| self.builder.text(text), Cell::Time),
-            DataRef::Error(error) => Cell::Fault(fault(error)),
-        };
-        self.builder.push(row, column, cell)
-    }
-}
-
-fn date_cell(date: &ExcelDateTime) -> Cell<TextSpan> {
-    const LAST_DAY: f64 = 2_957_003.0;
-    let serial = date.as_f64();
-    // calamine panics on a count of days that is far out of range.
-    let moment = (0.0..LAST_DAY)
-        .contains(&serial)
-        .then(|| date.as_datetime());
-    match moment.flatten().map(without_drift) {
-        Some(moment) if serial < 1.0 => Cell::Time(moment.time()),
-        Some(moment) if date.is_datetime() => Cell::Date(moment),
-        _ if serial.is_finite() => Cell::Number(serial),
-        _ => Cell::Fault(Fault::Number),
-    }
-}
-
-/// Times made by adding fractions of a day drift by milliseconds, which Excel does not show.
-fn without_drift(moment: NaiveDateTime) -> NaiveDateTime {
-    const DRIFT: TimeDelta = TimeDelta::milliseconds(50);
-    let nudged = moment.checked_add_signed(DRIFT).unwrap_or(moment);
-    let past_minute = nudged.second() == 0 && nudged.nanosecond() <= 100_000_000;
-    if past_minute {
-        nudged.trunc_subsecs(0)
-    } else {
-        moment
-    }
-}
-
-fn fault(error: &CellErrorType) -> Fault {
-    match error {
-        CellErrorType::Div0 => Fault::DivisionByZero,
-        CellErrorType::NA => Fault::NotAvailable,
-        CellErrorType::Name => Fault::Name,
-        CellErrorType::Null => Fault::Null,
-        CellErrorType::Num => Fault::Number,
-        CellErrorType::Ref => Fault::Reference,
-        _ => Fault::Value,
     }
 }

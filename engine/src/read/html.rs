@@ -9,6 +9,8 @@ use crate::sheet::{Merge, SheetBuilder};
 
 /// The widest span that browsers honour.
 const MAX_SPAN: u32 = 1000;
+/// A page takes twenty times its size in memory.
+pub(super) const MAX_PAGE_SIZE: usize = 200 << 20;
 
 /// A page, or a piece of one. XML may have elements named `head` or `table` too.
 pub(crate) fn is_html(text: &str) -> bool {
@@ -25,6 +27,9 @@ pub(crate) fn is_html(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Slot>, ReadError> {
+    if text.len() > MAX_PAGE_SIZE {
+        return Err(ReadError::PageTooLarge);
+    }
     let document = Html::parse_document(text);
     let elements = document.root_element().descendent_elements();
     let tables = elements.filter(|element| element.value().name() == "table");

@@ -1,12 +1,14 @@
 //! Opens a file by its content. A format only supplies cells; what they mean is decided later.
 
 mod archive;
+mod cells;
 mod compound;
 mod delimited;
 mod error;
 mod excel;
 mod html;
 mod records;
+mod repeats;
 mod text;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -1,7 +1,4 @@
-//! No file and no loader may cause a panic, not even one that is caught: in wasm none can be.
-
-use std::cell::Cell;
-use std::sync::Once;
+//! Files and loaders that are damaged at random.
 
 use fastrand::Rng;
 use sheetloom_engine::address::Letters;
@@ -9,6 +6,7 @@ use sheetloom_engine::definition::{Definition, Region, Role};
 
 use crate::files::{Entry, Grid, Kind, compound, sheet, unzip, xls_records, zip};
 use crate::outcome::{Outcome, detected};
+use crate::seeded::each_seed;
 
 const ROUNDS: u64 = 300;
 
@@ -27,29 +25,13 @@ const TEXTS: &str = "||||2024|1999|202401|1871.1|0|12|-1|45292|1e308|1,234|5%|(|
                      |p|Q1|Jan|Year|Date|Month|Total|FY22|2024-W53|令和元年|01/02/03|24:\
                      00|9999-12-31 23:59|0000|@1900-03|é|{|}|½";
 
-thread_local! {
-    static PANICS: Cell<usize> = const { Cell::new(0) };
-}
-
-/// Runs a seeded case many times. Whatever it makes must be a refusal or hold events.
+/// Whatever a case makes must be a refusal or hold events.
 fn assert_calm(case: impl Fn(&mut Rng) -> Outcome) {
-    static COUNT_PANICS: Once = Once::new();
-    COUNT_PANICS.call_once(|| {
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            PANICS.set(PANICS.get() + 1);
-            report(panic);
-        }));
-    });
-    for seed in 0..ROUNDS {
-        let outcome = case(&mut Rng::with_seed(seed));
-        assert_eq!(PANICS.get(), 0, "seed {seed} caused a panic");
+    each_seed(ROUNDS, |random| {
+        let outcome = case(random);
         let is_refused = !outcome.report.problems.is_empty();
-        assert!(
-            is_refused || outcome.report.events > 0,
-            "seed {seed}\n{outcome}"
-        );
-    }
+        assert!(is_refused || outcome.report.events > 0, "{outcome}");
+    });
 }
 
 fn pick<'a, T>(random: &mut Rng, items: &'a mut [T]) -> Option<&'a mut T> {

@@ -4,12 +4,14 @@
 
 mod files;
 mod outcome;
+mod seeded;
 
 mod bad_input;
 mod damage;
 mod dates;
 mod fetching;
 mod formats;
+mod fuzzing;
 mod layouts;
 mod look_alikes;
 mod moved;

@@ -4,6 +4,7 @@
 
 #[path = "../../../store/tests/store/database.rs"]
 mod database;
+mod faults;
 mod folder;
 mod history;
 mod loading;

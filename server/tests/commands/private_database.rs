@@ -4,9 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
 
-use crate::folder::{Folder, Outcome, signal};
-
-const PROCESS_FILE: &str = "data/postgres/postmaster.pid";
+use crate::folder::{Folder, Outcome};
 
 /// A command that has loaded the prices, and now holds the database while it waits for input.
 fn waiting_load(folder: &Folder) -> Child {
@@ -22,11 +20,6 @@ fn waiting_load(folder: &Folder) -> Child {
     load
 }
 
-fn postgres_process(folder: &Folder) -> Option<String> {
-    let file = fs::read_to_string(folder.path(PROCESS_FILE)).ok()?;
-    file.lines().next().map(str::to_owned)
-}
-
 fn exported_values(folder: &Folder) -> usize {
     folder.run("export").exits(0).output.lines().count() - 1
 }
@@ -35,14 +28,14 @@ fn exported_values(folder: &Folder) -> usize {
 fn two_processes_share_it_and_the_last_one_stops_it() {
     let folder = Folder::new();
     let mut first = waiting_load(&folder);
-    let postgres = postgres_process(&folder).unwrap();
+    let postgres = folder.postgres_process().unwrap();
     assert_eq!(exported_values(&folder), 4);
-    assert_eq!(postgres_process(&folder), Some(postgres));
+    assert_eq!(folder.postgres_process(), Some(postgres));
 
     let input = first.stdin.as_mut().unwrap();
     input.write_all(b"Date,Apples\n2024-03-01,2\n").unwrap();
     assert_eq!(Outcome::of(first).exits(0).report()["load"], 2);
-    assert_eq!(postgres_process(&folder), None);
+    assert_eq!(folder.postgres_process(), None);
     assert_eq!(exported_values(&folder), 5);
 }
 
@@ -53,7 +46,7 @@ fn processes_that_start_together_make_it_once() {
     let mut numbers = loads.map(|load| Outcome::of(load).exits(0).report()["load"].as_i64());
     numbers.sort_unstable();
     assert_eq!(numbers, [1, 2, 3].map(Some));
-    assert_eq!(postgres_process(&folder), None);
+    assert_eq!(folder.postgres_process(), None);
 }
 
 #[test]
@@ -63,7 +56,7 @@ fn after_a_command_is_killed_the_next_one_stops_it() {
     load.kill().unwrap();
     load.wait().unwrap();
     assert_eq!(exported_values(&folder), 4);
-    assert_eq!(postgres_process(&folder), None);
+    assert_eq!(folder.postgres_process(), None);
 }
 
 #[test]
@@ -72,9 +65,9 @@ fn after_postgres_is_killed_too_its_data_is_recovered() {
     let mut load = waiting_load(&folder);
     load.kill().unwrap();
     load.wait().unwrap();
-    signal("KILL", &postgres_process(&folder).unwrap());
+    folder.kill_postgres("");
     assert_eq!(exported_values(&folder), 4);
-    assert_eq!(postgres_process(&folder), None);
+    assert_eq!(folder.postgres_process(), None);
 }
 
 #[test]

@@ -67,6 +67,8 @@ viewer        loaders/zones           {}
 viewer        loads/list              {"query": QUERY}
 viewer        loads/find              {"number": 1}
 uploader      loads/compare           {"draft": "none", "definition": LOADER}
+uploader      loads/open              {"draft": "none", "view": ""}
+uploader      loads/ask               {"draft": "none", "view": "", "request": ""}
 uploader      loads/stop              {"ticket": "none"}
 uploader      loads/start             {"upload": UPLOAD}
 viewer        shared/all              {}

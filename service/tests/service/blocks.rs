@@ -147,3 +147,22 @@ async fn an_export_goes_on_through_many_pages_of_blocks() {
     assert_eq!(rows.len(), 1100 + 2 * 199);
     assert!(rows.is_sorted_by(|earlier, later| earlier < later));
 }
+
+#[tokio::test]
+async fn a_file_is_compared_with_a_block_as_it_is_now_and_not_as_it_was() {
+    let fixture = Fixture::new().await;
+    let (first, revised) = (days(0..600), days(0..600).replace(",300.5", ",300.25"));
+    fixture.load(&loader(), first.clone()).await;
+    for (file, count) in [
+        (&first, 0),
+        (&revised, 1),
+        (&revised, 0),
+        (&first, 1),
+        (&revised, 1),
+    ] {
+        let report = fixture.load(&loader(), file.clone()).await;
+        assert_eq!(changes(&report), [0, count, 600 - count, 0]);
+    }
+    let report = fixture.load(&loader(), days(1..601)).await;
+    assert_eq!(changes(&report), [1, 1, 598, 1]);
+}

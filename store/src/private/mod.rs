@@ -6,6 +6,7 @@
 
 mod port;
 mod programs;
+mod running;
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -134,7 +135,7 @@ impl PrivatePostgres {
         let turn = self.wait_for_turn();
         if turn.is_ok() && lease.unlock().is_ok() && lease.try_lock().is_ok() {
             // If it cannot be stopped, the next process joins it.
-            let _ = Programs::for_cluster(&self.cluster()).and_then(|programs| programs.stop());
+            let _ = self.stop();
         }
         drop(lease);
     }
@@ -180,6 +181,15 @@ impl PrivatePostgres {
 
     fn is_running(&self) -> bool {
         UnixStream::connect(self.cluster().join(SOCKET)).is_ok()
+    }
+
+    /// The process that a dead server has left on file may be another program's by now.
+    fn stop(&self) -> Result<()> {
+        if self.is_running() {
+            running::stop(&self.cluster())
+        } else {
+            Ok(())
+        }
     }
 
     fn start(&self) -> Result<()> {

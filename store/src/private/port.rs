@@ -29,7 +29,7 @@ impl PrivatePostgres {
             return Err(PrivateError::PortInUse(port));
         }
         fs::write(self.folder.join("port"), port.to_string()).map_err(|own| self.failed(own))?;
-        Programs::for_cluster(&self.cluster())?.stop()?;
+        self.stop()?;
         self.start()?;
         Ok(port)
     }

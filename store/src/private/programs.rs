@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::unistd::{User, geteuid};
 
-use super::{PrivateError, Result};
+use super::{PrivateError, Result, running};
 
 const OLDEST: u32 = 14;
 /// Where packages put the programs when they are not on the path: a folder, and the start
@@ -84,19 +84,16 @@ impl Programs {
         } else {
             "en_US.UTF-8"
         };
-        self.run("initdb", |_| {
-            [
-                "--auth-local=trust",
-                "--auth-host=scram-sha-256",
-                "--encoding=UTF8",
-                "--locale",
-                locale,
-                "--username",
-                role,
-            ]
-            .map(String::from)
-            .into()
-        })?;
+        let (mut command, _, _handle) = self.on_cluster("initdb")?;
+        command.args([
+            "--auth-local=trust",
+            "--auth-host=scram-sha-256",
+            "--encoding=UTF8",
+        ]);
+        run_to_end(
+            "initdb",
+            command.args(["--locale", locale, "--username", role]),
+        )?;
         let settings = self.cluster.join("postgresql.conf");
         fs::read_to_string(&settings)
             .and_then(|own| fs::write(&settings, own + SETTINGS))
@@ -105,54 +102,27 @@ impl Programs {
 
     /// Starts the server, on its socket and on this loopback port.
     pub fn start(&self, port: Option<u16>) -> Result<()> {
-        let started = self.run("pg_ctl", |cluster| {
-            // pg_ctl hands its options to a shell, so the path reaches it as a variable.
-            let socket = r#"-c unix_socket_directories="\"$PGDATA\"""#;
-            let options = match port {
-                Some(port) => format!("{socket} -c port={port} -c listen_addresses=127.0.0.1"),
-                None => format!("{socket} -c port=5432"),
-            };
-            [
-                "start",
-                "--wait",
-                "--timeout=3600",
-                "--log",
-                &format!("{cluster}/server.log"),
-                "-o",
-                &options,
-            ]
-            .map(String::from)
-            .into()
-        });
-        started.map_err(
-            |error| match fs::read_to_string(self.cluster.join("server.log")) {
-                Ok(log) => PrivateError::Failed(
-                    "server",
-                    log.lines().rev().take(3).collect::<Vec<_>>().join(" "),
-                ),
-                Err(_) => error,
-            },
-        )
+        let (mut command, cluster, _handle) = self.on_cluster("postgres")?;
+        let sockets = cluster.replace('"', "\"\"");
+        command.args([
+            "-k",
+            &format!("\"{sockets}\""),
+            "-p",
+            &port.unwrap_or(5432).to_string(),
+        ]);
+        if port.is_some() {
+            command.args(["-h", "127.0.0.1"]);
+        }
+        running::start(command, &self.cluster)
     }
 
-    pub fn stop(&self) -> Result<()> {
-        self.run("pg_ctl", |_| {
-            ["stop", "--wait", "--mode=fast"].map(String::from).into()
-        })
-    }
-
-    fn run(
-        &self,
-        program: &'static str,
-        arguments: impl FnOnce(&str) -> Vec<String>,
-    ) -> Result<()> {
+    /// A program's command, with the cluster's path and the handle that it may go through.
+    fn on_cluster(&self, program: &'static str) -> Result<(Command, String, Option<File>)> {
         let failed = |error: std::io::Error| PrivateError::Failed(program, error.to_string());
-        let (cluster, _handle) = self.reachable_path().map_err(failed)?;
+        let (cluster, handle) = self.reachable_path().map_err(failed)?;
         let mut command = self.command(&self.bin.join(program));
-        run_to_end(
-            program,
-            command.env("PGDATA", &cluster).args(arguments(&cluster)),
-        )
+        command.env("PGDATA", &cluster);
+        Ok((command, cluster, handle))
     }
 
     /// The cluster's path for the user that Postgres runs as. Where a folder above it is closed

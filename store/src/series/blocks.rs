@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use engine::address::Place;
 use engine::event_ids::{EventIds, IdPattern};
 use engine::events::{Events, Field, Timeline, Values};
 use foldhash::HashMap;
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, Select};
 
-use super::revising;
 use super::rewrite::Rewrite;
+use super::{digests, revising};
 use crate::copy::{Binary, CopyIn};
 use crate::entities::block::{Column, Entity, Model};
 use crate::{Error, Result, Transaction};
 
 pub(crate) const COLUMNS: &str = "record, list, first_time, last_time, count, zone, dsid, \
-    id_pattern, ids, times, offsets, loads, restored, fields, number_starts, text_starts, \
-    cell_starts, first_cells, cell_steps, numbers, texts, cells";
+                                  id_pattern, ids, times, offsets, loads, restored, fields, \
+                                  number_starts, text_starts, cell_starts, first_cells, \
+                                  cell_steps, numbers, texts, cells, digest";
 /// The start of a field that has no items in an array.
 const NONE: i32 = -1;
 
@@ -41,22 +43,29 @@ impl StoredList {
     }
 }
 
-/// The lists of each of these records that has any.
+/// The lists of each record that has any.
+pub(crate) type ByRecord = HashMap<String, Vec<StoredList>>;
+
 pub(crate) async fn of_records(
     transaction: &Transaction,
     records: Vec<String>,
-) -> Result<HashMap<String, Vec<StoredList>>> {
-    let mut found: HashMap<_, Vec<StoredList>> = HashMap::default();
+) -> Result<ByRecord> {
     if records.is_empty() {
-        return Ok(found);
+        return Ok(ByRecord::default());
     }
+    by_record(query(records).all(transaction).await?)
+}
+
+/// The blocks of these records, in the order that [`by_record`] needs.
+pub(super) fn query(records: Vec<String>) -> Select<Entity> {
     let rows = Entity::find().filter(Column::Record.eq_any(records));
-    for mut row in rows
-        .order_by_asc(Column::List)
+    rows.order_by_asc(Column::List)
         .order_by_asc(Column::FirstTime)
-        .all(transaction)
-        .await?
-    {
+}
+
+pub(super) fn by_record(rows: Vec<Model>) -> Result<ByRecord> {
+    let mut found = ByRecord::default();
+    for mut row in rows {
         let lists = found.entry(std::mem::take(&mut row.record)).or_default();
         let name = row.list.clone();
         let block = StoredBlock {
@@ -122,13 +131,17 @@ fn rows_of(rewrite: &Rewrite<'_>, load: i32) -> impl Iterator<Item = Model> {
     (0..rewrite.block_count()).map(move |block| encode(list, &rewrite.block(block), load))
 }
 
+pub(super) fn digest_of(row: &Model) -> Option<Vec<u8>> {
+    digests::of(&row.times, row.numbers.as_deref().unwrap_or_default())
+}
+
 pub(crate) fn copy_row(copy: &mut CopyIn<'_>, row: &Model) {
     #[rustfmt::skip]
-    let columns: [&dyn Binary; 22] = [
+    let columns: [&dyn Binary; 23] = [
         &row.record, &row.list, &row.first_time, &row.last_time, &row.count, &row.zone, &row.dsid,
         &row.id_pattern, &row.ids, &row.times, &row.offsets, &row.loads, &row.restored, &row.fields,
         &row.number_starts, &row.text_starts, &row.cell_starts, &row.first_cells, &row.cell_steps,
-        &row.numbers, &row.texts, &row.cells,
+        &row.numbers, &row.texts, &row.cells, &digest_of(row).map(Bytes::from),
     ];
     copy.row(&columns);
 }

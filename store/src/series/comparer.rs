@@ -16,7 +16,7 @@ use foldhash::HashSet;
 
 use super::blocks::{self, StoredList};
 use super::holdings::Ownership;
-use super::{Batch, ListChange, reading, records};
+use super::{Batch, ListChange, digests, reading, records};
 use crate::access::Sight;
 use crate::history::Chunks;
 use crate::loaders::LoaderId;
@@ -95,8 +95,8 @@ impl<'a> Comparer<'a> {
         let known = records
             .iter()
             .filter(|own| !own.state.is_new)
-            .map(|own| own.record.id.clone());
-        let mut stored = blocks::of_records(transaction, known.collect()).await?;
+            .map(|own| own.record);
+        let mut stored = digests::blocks_of(transaction, &known.collect::<Vec<_>>()).await?;
         let mut changes = Vec::new();
         for own in &records {
             let (record, states) = (own.record, [own.before.as_ref(), Some(&own.after)]);

@@ -6,6 +6,7 @@
 pub(crate) mod blocks;
 mod by_hand;
 mod comparer;
+mod digests;
 mod export;
 pub(crate) mod holdings;
 mod packing;

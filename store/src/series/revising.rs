@@ -3,7 +3,7 @@
 //! Postgres keeps long arrays apart from their row, and an update copies none that it leaves alone.
 //! Scattered revisions reach nearly every block, whose times would else be on the disk twice.
 
-use super::blocks::{StoredBlock, encode};
+use super::blocks::{StoredBlock, digest_of, encode};
 use crate::copy::length;
 use crate::entities::block::Model;
 use crate::{Result, Transaction};
@@ -12,11 +12,12 @@ use crate::{Result, Transaction};
 const UPDATE: &str = "
     UPDATE event_blocks AS block
     SET numbers = ($1::float8[])[own.first_number:own.last_number],
-        loads = ($2::integer[])[own.first_load:own.last_load]
+        loads = ($2::integer[])[own.first_load:own.last_load],
+        digest = nullif(own.digest, '')
     FROM unnest(
         $3::text[], $4::text[], $5::bigint[],
-        $6::integer[], $7::integer[], $8::integer[], $9::integer[]
-    ) AS own (record, list, id, first_number, last_number, first_load, last_load)
+        $6::integer[], $7::integer[], $8::integer[], $9::integer[], $10::bytea[]
+    ) AS own (record, list, id, first_number, last_number, first_load, last_load, digest)
     WHERE block.record = ANY ($3)
         AND (block.record, block.list, block.id) = (own.record, own.list, own.id)";
 
@@ -39,7 +40,9 @@ pub(super) async fn write(transaction: &Transaction, rows: Vec<(i64, Model)>) ->
     }
     let (mut numbers, mut loads) = (Joined::default(), Joined::default());
     let (mut records, mut lists, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+    let mut digests = Vec::new();
     for (id, row) in rows {
+        digests.push(digest_of(&row).unwrap_or_default());
         numbers.add(row.numbers.unwrap_or_default());
         loads.add(row.loads);
         records.push(row.record);
@@ -49,6 +52,7 @@ pub(super) async fn write(transaction: &Transaction, rows: Vec<(i64, Model)>) ->
     let mut values = vec![numbers.items.into(), loads.items.into()];
     values.extend([records.into(), lists.into(), ids.into()]);
     values.extend([numbers.firsts, numbers.lasts, loads.firsts, loads.lasts].map(Into::into));
+    values.push(digests.into());
     transaction.rows(UPDATE, values).await.map(drop)
 }
 
