@@ -23,13 +23,14 @@ READ = """async () => {
 }"""
 # From the next event of a kind to the first frame whose preview has a text, with the longest task.
 WATCH = """([kind, text]) => {
-    window.watched = new Promise((resolve) => addEventListener(kind, () => {
+    window.watched = new Promise((resolve, fail) => addEventListener(kind, () => {
+        setTimeout(fail, 30_000, new Error(`The preview never had ${text}.`));
         const start = performance.now();
         let longest = 0;
         new PerformanceObserver((list) => {
             longest = Math.max(longest, ...list.getEntries().map((own) => own.duration));
         }).observe({ type: "longtask" });
-        const look = () => document.querySelector("[aria-label=Preview]")?.textContent.includes(text)
+        const look = () => document.querySelector(".preview")?.textContent.includes(text)
             ? setTimeout(resolve, 300, [performance.now() - start, longest])
             : requestAnimationFrame(look);
         look();
@@ -67,6 +68,7 @@ def time_preview(page: Any, server: Server, file: Path) -> None:
     page.evaluate(WATCH, ["change", "1,000,000"])
     page.set_input_files("input[type=file]", file)
     record("From the drop to the preview")
+    page.get_by_role("link", name="Records", exact=True).click()
     page.wait_for_timeout(3000)
     page.evaluate(WATCH, ["input", "OTHER_P0000"])
     page.get_by_label("Record _id", exact=True).fill("OTHER_{Item}")

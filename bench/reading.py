@@ -4,6 +4,7 @@ import json
 import string
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from adbc_driver_postgresql import dbapi
@@ -76,6 +77,18 @@ def time_requests(server: Server) -> None:
         server.run("undo", "20")
 
 
+def time_pages_under_load(server: Server, file: Path) -> None:
+    content = file.read_bytes()
+    with ThreadPoolExecutor(6) as pool:
+        loads = [
+            pool.submit(server.fetch, f"/api/v1/loaders/{own}/loads", content) for own in "ABCDEF"
+        ]
+        while not all(own.done() for own in loads):
+            with timed("The list of loads, during six large loads at once"):
+                server.fetch("/loads")
+        assert all(json.loads(own.result())["load"] for own in loads)
+
+
 def time_pages(server: Server) -> None:
     conversions = json.loads(server.fetch("/calls/shared/conversions", {}))[0]
     conversions["rates"] = [{"currency": "USD", "source": "A_P0000"}]
@@ -100,6 +113,7 @@ def main(binary: str) -> None:
             time_pages(server)
             print(f"Disk: {sum(server.disk().values()):.0f} MB")
             time_requests(server)
+            time_pages_under_load(server, first)
             time_sql(server)
     print_timings()
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from database import Database, empty_database
 from workbook import Prices, Rows, Sheets, write
@@ -49,10 +50,27 @@ def write_html(path: Path, sheets: Sheets) -> Path:
     return path
 
 
-WRITERS = {".xlsx": write, ".csv": write_csv, ".html": write_html}
+def write_ods(path: Path, sheets: Sheets) -> Path:
+    def cell(value: object) -> str:
+        kind = f'"float" office:value="{value}"' if isinstance(value, float) else '"string"'
+        content = f"<text:p>{value}</text:p>"
+        return f"<table:table-cell office:value-type={kind}>{content}</table:table-cell>"
+
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell, own))}</table:table-row>" for own in sheets["Prices"]
+    )
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Prices">{rows}</table:table>')
+    return path
+
+
+WRITERS = {".xlsx": write, ".ods": write_ods, ".csv": write_csv, ".html": write_html}
 FILES: dict[str, Callable[[], Sheets]] = {
     "2 records of 5 days.xlsx": Prices(2, 5).wide,
     "500 records of 2,000 days.xlsx": Prices().wide,
+    "500 records of 2,000 days.ods": Prices().wide,
     "500 records of 2,000 days.csv": Prices().wide,
     "500 records of 2,000 days.html": Prices().wide,
     "500 records of 20,000 days.xlsx": Prices(days=20_000).wide,

@@ -65,6 +65,10 @@ require_compilers() {
 require_rust_checks() {
     cargo fmt --version >/dev/null 2>&1 || install_with_rustup component rustfmt
     cargo clippy --version >/dev/null 2>&1 || install_with_rustup component clippy
+    if [ ! -x target/tools/bin/cargo-deny ]; then
+        say "Installing cargo-deny in target/tools"
+        CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root target/tools cargo-deny
+    fi
 }
 
 # Prints the first number in what a program says of its version, or 0 if it does not run.

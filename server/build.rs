@@ -21,7 +21,6 @@ mod assets {
     use flate2::write::GzEncoder;
 
     const TARGET: &str = "wasm32-unknown-unknown";
-    const PROGRAMS: [&str; 2] = ["page", "worker"];
 
     pub fn build() -> Result<()> {
         let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -45,9 +44,13 @@ mod assets {
         if env::var_os("CLIPPY_ARGS").is_none() {
             let (built, bound) = (build_wasm(root, &out, is_release)?, out.join("bound"));
             let _ = fs::remove_dir_all(&bound);
-            for program in PROGRAMS {
+            let page = out.join("page.wasm");
+            split(&built.join("page.wasm"), &page, &bound)?;
+            for program in [&page, &built.join("worker.wasm")] {
                 wasm_bindgen_cli_support::Bindgen::new()
-                    .input_path(built.join(format!("{program}.wasm")))
+                    .input_path(program)
+                    .keep_lld_exports(*program == page)
+                    .demangle(*program != page)
                     .web(true)?
                     .omit_default_module_path(false)
                     .remove_name_section(is_release)
@@ -56,15 +59,18 @@ mod assets {
             }
             assets.extend(files_in(&bound, "")?);
         }
-        embed(
-            &assets,
-            &out,
-            if is_release {
-                Compression::best()
-            } else {
-                Compression::fast()
-            },
-        )
+        embed(&assets, &out, is_release)
+    }
+
+    /// Leaves what a first visit needs in `first`, and puts the rest in a folder.
+    fn split(program: &Path, first: &Path, folder: &Path) -> Result<()> {
+        let whole = fs::read(program)?;
+        let mut options = wasm_split_cli_support::Options::new(&whole);
+        (options.main_out_path, options.output_dir) = (first, folder);
+        options.main_module = "./page.js";
+        wasm_split_cli_support::transform(options)
+            .map(drop)
+            .map_err(|own| anyhow::anyhow!("{own:?}"))
     }
 
     /// Builds in a target folder of its own, since the outer build holds the lock on its one.
@@ -150,20 +156,35 @@ mod assets {
         Ok(files)
     }
 
-    fn embed(assets: &[(String, Vec<u8>)], out: &Path, level: Compression) -> Result<()> {
+    /// Browsers take brotli only over HTTPS or on loopback, so each asset is packed twice.
+    fn embed(assets: &[(String, Vec<u8>)], out: &Path, is_release: bool) -> Result<()> {
         let mut version = DefaultHasher::new();
         assets.hash(&mut version);
         let mut code = format!(
             "pub const FOLDER: &str = \"/assets/{:x}\";\n",
             version.finish()
         );
-        code.push_str("static GZIPPED: &[(&str, &[u8])] = &[\n");
+        code.push_str("static PACKED: &[(&str, &str, &[u8])] = &[\n");
         for (index, (name, content)) in assets.iter().enumerate() {
-            let path = out.join(format!("{index}.gz"));
-            let mut encoder = GzEncoder::new(fs::File::create(&path)?, level);
-            encoder.write_all(content)?;
-            encoder.finish()?;
-            writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
+            let level = if is_release {
+                Compression::best()
+            } else {
+                Compression::fast()
+            };
+            let mut gzip = GzEncoder::new(Vec::new(), level);
+            gzip.write_all(content)?;
+            let mut packed = vec![("gzip", gzip.finish()?)];
+            // A debug build's wasm would take minutes.
+            if is_release || !name.ends_with(".wasm") {
+                let mut brotli = Vec::new();
+                brotli::BrotliCompress(&mut &content[..], &mut brotli, &Default::default())?;
+                packed.insert(0, ("br", brotli));
+            }
+            for (encoding, bytes) in packed {
+                let path = out.join(format!("{index}.{encoding}"));
+                fs::write(&path, bytes)?;
+                writeln!(code, "({name:?}, {encoding:?}, include_bytes!({path:?})),")?;
+            }
         }
         Ok(fs::write(out.join("assets.rs"), code + "];\n")?)
     }

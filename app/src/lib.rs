@@ -25,11 +25,8 @@ pub use crate::calls::Failure;
 pub use crate::calls::tables::SftpSite;
 use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
-pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, own_path, sign_in_path};
-use crate::pages::{
-    Account, Audit, Data, Graph, Graphs, Held, Home, Load, Loader, Loaders, Loads, Missing, Node,
-    People, Record, Runs, Sets, Settings, SharedItem, SignIn, Table, Tables, Types, Welcome,
-};
+pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, fetch_for, own_path, sign_in_path};
+use crate::pages::{Home, Later, Missing, SignIn, Welcome};
 use crate::side_bar::SideBar;
 
 /// The whole document. `assets` is the folder that the server has its scripts and styles in.
@@ -65,13 +62,12 @@ pub fn App() -> impl IntoView {
     // Until then, the stylesheet keeps controls from taking input that would be lost.
     Effect::new(|_| document().body()?.set_attribute("data-hydrated", "").ok());
     let whole = || SsrMode::Async;
-    let shared = |kind| move || view! { <SharedItem kind /> };
     let kinds = [
         SharedKind::Set,
         SharedKind::RecordType,
         SharedKind::EventType,
     ];
-    let [set, record_type, event_type] = kinds.map(shared);
+    let [set, record_type, event_type] = kinds.map(Later::Shared);
     view! {
         <Router>
             <a class="skip" href="#main" rel="external">
@@ -83,28 +79,28 @@ pub fn App() -> impl IntoView {
             <main id="main" tabindex="-1">
                 <FlatRoutes fallback=Missing>
                     <Route path=path!("/") view=Home ssr=whole() />
-                    <Route path=path!("/loaders") view=Loaders ssr=whole() />
-                    <Route path=path!("/loaders/:code") view=Loader ssr=whole() />
-                    <Route path=path!("/data") view=Data ssr=whole() />
-                    <Route path=path!("/data/:id") view=Record ssr=whole() />
-                    <Route path=path!("/tables") view=Tables ssr=whole() />
-                    <Route path=path!("/tables/:name") view=Table ssr=whole() />
-                    <Route path=path!("/graphs") view=Graphs ssr=whole() />
-                    <Route path=path!("/graphs/:name") view=Graph ssr=whole() />
-                    <Route path=path!("/graphs/:name/node") view=Node ssr=whole() />
-                    <Route path=path!("/loads") view=Loads ssr=whole() />
-                    <Route path=path!("/loads/:number") view=Load ssr=whole() />
-                    <Route path=path!("/held/:number") view=Held ssr=whole() />
-                    <Route path=path!("/runs") view=Runs ssr=whole() />
-                    <Route path=path!("/sets") view=Sets ssr=whole() />
+                    <Route path=path!("/loaders") view=Later::Loaders ssr=whole() />
+                    <Route path=path!("/loaders/:code") view=Later::Loader ssr=whole() />
+                    <Route path=path!("/data") view=Later::Data ssr=whole() />
+                    <Route path=path!("/data/:id") view=Later::Record ssr=whole() />
+                    <Route path=path!("/tables") view=Later::Tables ssr=whole() />
+                    <Route path=path!("/tables/:name") view=Later::Table ssr=whole() />
+                    <Route path=path!("/graphs") view=Later::Graphs ssr=whole() />
+                    <Route path=path!("/graphs/:name") view=Later::Graph ssr=whole() />
+                    <Route path=path!("/graphs/:name/node") view=Later::Node ssr=whole() />
+                    <Route path=path!("/loads") view=Later::Loads ssr=whole() />
+                    <Route path=path!("/loads/:number") view=Later::Load ssr=whole() />
+                    <Route path=path!("/held/:number") view=Later::Held ssr=whole() />
+                    <Route path=path!("/runs") view=Later::Runs ssr=whole() />
+                    <Route path=path!("/sets") view=Later::Sets ssr=whole() />
                     <Route path=path!("/sets/:key") view=set ssr=whole() />
-                    <Route path=path!("/types") view=Types ssr=whole() />
+                    <Route path=path!("/types") view=Later::Types ssr=whole() />
                     <Route path=path!("/types/record/:key") view=record_type ssr=whole() />
                     <Route path=path!("/types/event/:key") view=event_type ssr=whole() />
-                    <Route path=path!("/settings") view=Settings ssr=whole() />
-                    <Route path=path!("/account") view=Account ssr=whole() />
-                    <Route path=path!("/people") view=People ssr=whole() />
-                    <Route path=path!("/audit") view=Audit ssr=whole() />
+                    <Route path=path!("/settings") view=Later::Settings ssr=whole() />
+                    <Route path=path!("/account") view=Later::Account ssr=whole() />
+                    <Route path=path!("/people") view=Later::People ssr=whole() />
+                    <Route path=path!("/audit") view=Later::Audit ssr=whole() />
                     <Route path=path!("/sign-in") view=SignIn ssr=whole() />
                     <Route path=path!("/welcome/:link") view=Welcome ssr=whole() />
                 </FlatRoutes>

@@ -83,7 +83,7 @@ export class App {
 
   /** Says what a column or a row of the sheet is. */
   async point(line: string, role: string): Promise<void> {
-    await this.button(line, this.preview).click();
+    await this.preview.getByRole("button", { name: new RegExp(`^${line}\\b`) }).click();
     await this.button(role, this.dialog).click();
   }
 

@@ -80,7 +80,7 @@ test("a price converts once Settings has rates and the record a factor", async (
 
   server.load(oil, "OIL", (yaml) => yaml + series);
   await app.open(path);
-  await expect(page.getByRole("group", { name: "BBL_per_MT" })).toContainText("set by hand");
+  await expect(page.getByRole("term").filter({ hasText: "BBL_per_MT" })).toContainText("set by hand");
   await expect(page.getByRole("table", { name: "Values" }).locator("tbody tr")).toHaveText([/2024-03\s*–/, /2024-02.*300/, /2024-01.*600/]);
   await expect(reasons).toContainText("No USD rate for the value of 2024-03-01");
 });

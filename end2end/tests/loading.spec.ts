@@ -26,7 +26,7 @@ test("a loader is made, previewed and loaded, and its data outlives the server",
   await server.stop();
   await server.start();
   await app.open("/loaders/MAFF");
-  const upload = page.getByRole("region", { name: "Uploads" }).getByRole("row").nth(1);
+  const upload = page.getByRole("region", { name: "Loads" }).getByRole("row").nth(1);
   await expect(upload).toContainText(/timber-69\.xlsx.*621.*2021-01-01 to 2026-09-01/);
   expect(server.run("export", "--record", "MAFF_8166")).toContain(
     "MAFF_8166,PRICES,8166_202101,2021-01-01T00:00:00+00:00,input_price,13300,,C3",
@@ -52,7 +52,7 @@ test("next month's file takes a drop and Load", async ({ app, page }) => {
   await expect(page.getByRole("row", { name: "TIMBER_8166" })).toContainText("there already");
   await app.load();
   await expect(app.counts).toContainText(/0 new.*0 revised.*630 unchanged/);
-  await expect(page.getByRole("region", { name: "Uploads" }).getByRole("row")).toHaveCount(3);
+  await expect(page.getByRole("region", { name: "Loads" }).getByRole("row")).toHaveCount(3);
   await expect(page.locator(".identity")).toHaveText(/v1$/);
 });
 
@@ -134,6 +134,7 @@ test("the server previews a file that the browser cannot, also after a restart",
   await app.field("Record _id").fill("WOOD_{CommodityVariantID}");
   await app.link("Records").click();
   await expect(app.link("WOOD_8166")).toBeVisible();
+  await expect(app.button("Load")).toBeEnabled();
   await server.stop();
   await server.start();
   await app.link("WOOD_8166").click();

@@ -119,6 +119,11 @@ pub struct ListQuery {
 }
 
 impl ListQuery {
+    pub fn finds(&self, text: &str) -> bool {
+        text.to_lowercase()
+            .contains(&self.search.trim().to_lowercase())
+    }
+
     /// The cursor of a list of numbered things, the highest first. Nothing follows a wrong one.
     pub fn number_cursor(&self) -> Option<i32> {
         Some(
@@ -170,12 +175,7 @@ impl<Item> Page<Item> {
         query: &ListQuery,
         about: fn(&Item) -> (i32, String),
     ) -> Self {
-        items.retain(|own| {
-            about(own)
-                .1
-                .to_lowercase()
-                .contains(&query.search.to_lowercase())
-        });
+        items.retain(|own| query.finds(&about(own).1));
         let total = items.len() as u64;
         items.retain(|own| {
             query

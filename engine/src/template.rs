@@ -8,6 +8,8 @@ use crate::names::{name_of, nearest, quoted};
 
 /// The longest template or expression, in bytes.
 pub const LONGEST: usize = 2000;
+/// The most bytes that a template may make. Properties that repeat each other grow very fast.
+pub const LONGEST_RESULT: usize = 100_000;
 
 /// What is wrong in a template or expression, and where in its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,11 +130,13 @@ impl Template {
         self.names().any(|own| own == name)
     }
 
-    /// The text, with each name replaced by its value, or by nothing where it has none.
+    /// The text, with each name replaced by its value, or by nothing where it has none. It ends
+    /// once it is past [`LONGEST_RESULT`].
     pub fn render<Text: AsRef<str>>(&self, value: impl Fn(&str) -> Option<Text>) -> String {
         let mut text = String::new();
         for piece in &self.pieces {
             match piece {
+                _ if text.len() > LONGEST_RESULT => break,
                 Piece::Text(part) => text.push_str(part),
                 Piece::Name(name) => text.extend(value(name).as_ref().map(AsRef::as_ref)),
             }

@@ -11,7 +11,8 @@ use engine::wording::count;
 use store::history::{self, Editing};
 use store::loads::Cause;
 
-use crate::undoing::{commit, refusal};
+use crate::error::refusal;
+use crate::undoing::commit;
 use crate::{Actor, Error, Result, Service};
 
 impl Service {

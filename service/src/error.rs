@@ -110,3 +110,7 @@ impl Error {
         message.to_owned()
     }
 }
+
+pub(crate) fn refusal<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::WrongSetting(message.into()))
+}

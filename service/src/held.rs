@@ -12,9 +12,10 @@ use store::held::{self, Held, HeldBatch, HeldFile, NewHold};
 use store::loaders;
 
 use crate::alerts::Alert;
-use crate::load::Planned;
+use crate::load::unwatched;
+use crate::planned::Planned;
 use crate::tables::other_files;
-use crate::{Actor, Batch, Consent, Error, File, LoadRequest, Result, Service, Watch};
+use crate::{Actor, Batch, Consent, Error, File, LoadRequest, Result, Service};
 
 fn request_of(held: &Held, definition: Definition, basis: Basis) -> LoadRequest {
     LoadRequest {
@@ -195,10 +196,7 @@ impl Service {
             consent: digest.map_or(Consent::Given, Consent::Seen),
             ..request_of(&held, definition, basis)
         };
-        let watch = Watch {
-            show: |_| (),
-            stop: std::future::pending(),
-        };
+        let watch = unwatched();
         self.load_own(actor, (&request, Some(&held.shown)), watch)
             .await
     }

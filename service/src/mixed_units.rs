@@ -8,7 +8,7 @@ use store::Transaction;
 use store::history::{LoadedFile, files_beside};
 
 use crate::Result;
-use crate::undoing::refusal;
+use crate::error::refusal;
 
 fn changed_units(file: &LoadedFile) -> bool {
     let is_of_units = |code| matches!(code, NoteCode::UnitChanged | NoteCode::SeriesRescaled);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use engine::catalog::FileHash;
 use engine::preview::{Request, Session};
+use tokio::runtime::Handle;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
@@ -51,12 +52,14 @@ impl Service {
         else {
             return Ok(None);
         };
-        let (mut viewed, _turn) = (
-            viewed.lock_owned().await,
-            self.turns.previews.acquire().await,
-        );
-        let answer =
-            spawn_blocking(move || (viewed.0 == view).then(|| viewed.1.answer(request))).await?;
+        let mut viewed = viewed.lock_owned().await;
+        let (turns, runtime) = (self.turns.clone(), Handle::current());
+        // The turn is the thread's, since that goes on when a page stops waiting.
+        let answer = spawn_blocking(move || {
+            let _turn = runtime.block_on(turns.previews.acquire());
+            (viewed.0 == view).then(|| viewed.1.answer(request))
+        })
+        .await?;
         answer.transpose().map_err(|own| Error::Output(own.into()))
     }
 }

@@ -1,7 +1,7 @@
-//! Taking a load back: by an undo, which is a new load, or for good by a purge.
+//! Taking a load back by an undo, which is a new load.
 
 use engine::access::Role;
-use engine::catalog::{Basis, LoadDetail, LoadSummary};
+use engine::catalog::{Basis, LoadDetail};
 use engine::changes::Sink;
 use engine::history::LoadKind;
 use engine::report::Report;
@@ -10,14 +10,15 @@ use store::loaders::Version;
 use store::loads::{self, Cause, NewLoad};
 use store::{Transaction, loaders, versions};
 
+use crate::error::refusal;
 use crate::mixed_units::check_units;
 use crate::{Actor, Error, Result, Service};
 
-pub(crate) fn refusal<T>(message: impl Into<String>) -> Result<T> {
-    Err(Error::WrongSetting(message.into()))
-}
-
-async fn find(transaction: &Transaction, actor: &Actor, number: i32) -> Result<LoadDetail> {
+pub(crate) async fn find(
+    transaction: &Transaction,
+    actor: &Actor,
+    number: i32,
+) -> Result<LoadDetail> {
     let found = loads::find(transaction, &actor.sight, number).await?;
     found.ok_or_else(|| Error::Missing(format!("load {number}")))
 }
@@ -32,28 +33,25 @@ async fn check_last_renaming(transaction: &Transaction, number: i32) -> Result<(
     }
 }
 
-/// A purge must be able to follow each renaming, and leaves the current data as an undo would.
-async fn check_purge(
-    transaction: &mut Transaction,
-    actor: &Actor,
-    load: &LoadSummary,
-) -> Result<()> {
-    let (number, horizon) = (load.number, history::horizon(transaction).await?);
-    let renamings = history::later_renamings(transaction, number).await?;
-    if let Some(renaming) = renamings.first().filter(|own| **own <= horizon) {
-        return refusal(format!(
-            "Load {renaming} has renamed what load {number} held, and the retention setting has \
-             let go of the history that says which values those are."
-        ));
+/// The version that an undo is listed with, unless its preview no longer holds.
+pub(crate) async fn version_to_undo(
+    transaction: &Transaction,
+    target: i32,
+    seen: Option<&str>,
+    digest: &str,
+) -> Result<Version> {
+    if seen.is_some_and(|own| own != digest) {
+        return Err(Error::Outdated);
     }
-    if load.undone_by.is_some() || number <= horizon {
-        return Ok(());
-    }
-    let sink: &mut Sink<'_> = &mut |_| {};
-    let mut editing = Editing::start(transaction, &actor.sight, false, sink).await?;
-    editing.replay(LoadKind::Undo, number, None).await?;
-    let changes = editing.finish().1.changes;
-    check_units(transaction, (LoadKind::Undo, number), changes).await
+    let version = loads::version(transaction, target).await?;
+    version.ok_or_else(|| Error::Missing(format!("load {target}")))
+}
+
+pub(crate) fn undo_cause(kind: LoadKind, target: i32, undone: i32) -> (Cause<'static>, String) {
+    (
+        Cause::Edit(kind, Some(target)),
+        format!("Undid load {undone}"),
+    )
 }
 
 /// What undoing a load comes to: the undo or the redo of the load that it stands for.
@@ -214,41 +212,9 @@ impl Service {
         editing.replay(kind, target, None).await?;
         let (number, report, digest) = editing.finish();
         check_units(&transaction, (kind, target), report.changes).await?;
-        if seen.is_some_and(|own| own != digest) {
-            return Err(Error::Outdated);
-        }
-        let version = loads::version(&transaction, target).await?;
-        let version = version.ok_or_else(|| Error::Missing(format!("load {target}")))?;
+        let version = version_to_undo(&transaction, target, seen, &digest).await?;
         restore_ids(&transaction, actor, (kind, target), version).await?;
-        let cause = (
-            Cause::Edit(kind, Some(target)),
-            format!("Undid load {undone}"),
-        );
+        let cause = undo_cause(kind, target, undone);
         commit(transaction, actor, (number, version), report, cause).await
-    }
-
-    /// Removes a load's file and values for good, from the past too.
-    pub async fn purge(&self, actor: &Actor, number: i32) -> Result<()> {
-        actor.needs(Role::Administrator)?;
-        let _turn = self.turns.loads.acquire().await;
-        let mut transaction = self
-            .begin_changing(self.table_load(actor, number).await?.as_ref())
-            .await?;
-        let load = find(&transaction, actor, number).await?.summary;
-        if load.kind != LoadKind::File || load.is_purged {
-            return refusal(format!(
-                "Load {number} has no file or values of its own to purge."
-            ));
-        }
-        check_purge(&mut transaction, actor, &load).await?;
-        store::graphs::purge(&mut transaction, number).await?;
-        history::purge(&mut transaction, number).await?;
-        store::tables::purge(&transaction, number).await?;
-        store::fetching::runs::purge(&transaction, number).await?;
-        actor
-            .commit(transaction, &format!("Purged load {number}"))
-            .await?;
-        self.drafts.forget_all();
-        Ok(())
     }
 }

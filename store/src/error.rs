@@ -13,10 +13,10 @@ pub enum Error {
     #[error("The database failed: {}", query_cause(.0))]
     Database(DbErr),
     #[error(
-        "The connection to the database broke while it saved, so this may or may not be saved. \
-         Look before you try again."
+        "The database broke off at the very end ({0}), so any change may or may not be saved. Look \
+         before you try again."
     )]
-    Unconfirmed,
+    Unconfirmed(String),
     #[error(transparent)]
     Private(#[from] PrivateError),
     #[error("Stored data cannot be read: {0}")]
@@ -75,7 +75,7 @@ impl Error {
             self,
             Self::Connect(_)
                 | Self::Database(_)
-                | Self::Unconfirmed
+                | Self::Unconfirmed(_)
                 | Self::Private(_)
                 | Self::Unreadable(_)
         )
@@ -100,10 +100,22 @@ impl Error {
         Self::TableRefuses(table.to_string(), cause)
     }
 
+    /// Only a refusal by Postgres itself says that a commit did not happen.
+    pub(crate) fn of_commit(self) -> Self {
+        let Self::Database(error) = &self else {
+            return self;
+        };
+        let own = driver_error(error).and_then(sqlx::Error::as_database_error);
+        match own.and_then(|own| own.try_downcast_ref::<PgDatabaseError>()) {
+            Some(own) if own.severity() == PgSeverity::Error => self,
+            _ => Self::Unconfirmed(query_cause(error)),
+        }
+    }
+
     /// Whether the database has gone away or has no room, so that a later try may pass.
     pub fn is_outage(&self) -> bool {
         let Self::Database(error) = self else {
-            return matches!(self, Self::Connect(_) | Self::Unconfirmed);
+            return matches!(self, Self::Connect(_) | Self::Unconfirmed(_));
         };
         match driver_error(error) {
             // A fatal error ends or refuses the session. Class 53 is a lack of room.

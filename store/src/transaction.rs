@@ -69,14 +69,7 @@ impl Store {
 
 impl Transaction {
     pub async fn commit(mut self) -> Result<()> {
-        let unconfirmed = |own: Error| {
-            if own.is_outage() {
-                Error::Unconfirmed
-            } else {
-                own
-            }
-        };
-        self.run("COMMIT").await.map_err(unconfirmed)?;
+        self.run("COMMIT").await.map_err(Error::of_commit)?;
         self.is_committed = true;
         Ok(())
     }

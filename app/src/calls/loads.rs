@@ -160,6 +160,6 @@ pub async fn load(upload: Upload, show: impl Fn(Progress)) -> Result<Loaded, Fai
         }
     }
     let message = "The connection was lost during the load. A load is saved whole or not at all: \
-                   see the list of uploads, and load again if it is not there.";
+                   see the list of loads, and load again if it is not there.";
     Err(Failure::Failed(message.to_owned()))
 }

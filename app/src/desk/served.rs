@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use engine::catalog::FileHash;
 use engine::preview::Request;
@@ -10,6 +11,10 @@ use futures::channel::oneshot;
 use futures::future::{LocalBoxFuture, Shared};
 
 use crate::calls::{Failure, loads};
+use crate::parts::sleep;
+
+/// The seconds before each new try.
+const PAUSES: [u64; 5] = [1, 2, 4, 8, 15];
 
 type Draft = Shared<LocalBoxFuture<'static, Result<FileHash, Failure>>>;
 
@@ -49,60 +54,83 @@ async fn open(served: &RefCell<Served>, draft: &FileHash) -> Result<String, Fail
         js_sys::Math::random().to_string(),
         served.borrow().context.clone(),
     );
-    served.borrow_mut().view.clone_from(&view);
     let opened = loads::open(draft.clone(), view.clone()).await?;
     for request in context.into_iter().flatten() {
         loads::ask(draft.clone(), view.clone(), request).await?;
     }
+    served.borrow_mut().view = view;
     Ok(opened)
 }
 
-/// The way to the server for one request, or with none for the opening of the file.
-pub struct Fallback {
-    served: Rc<RefCell<Served>>,
-    pub request: Option<String>,
+/// Asks the worker's way, and where that gives nothing the server.
+pub async fn answer(
+    request: &Request,
+    by_worker: impl AsyncFnOnce(&str) -> Option<String>,
+) -> Result<String, Failure> {
+    let (served, json) = (
+        current(),
+        serde_json::to_string(request).unwrap_or_default(),
+    );
+    let answer = match by_worker(&json).await {
+        Some(answer) => answer,
+        None => in_turn(&served, Some(&json)).await?,
+    };
+    match request {
+        Request::Know(_) => served.borrow_mut().context[0] = Some(json),
+        Request::Plan { .. } => served.borrow_mut().context[1] = Some(json),
+        _ => {}
+    }
+    Ok(answer)
 }
 
-impl Fallback {
-    pub fn new(request: Option<&Request>) -> Self {
-        let (served, json) = (
-            current(),
-            request.and_then(|own| serde_json::to_string(own).ok()),
-        );
-        match request {
-            Some(Request::Know(_)) => served.borrow_mut().context[0].clone_from(&json),
-            Some(Request::Plan { .. }) => served.borrow_mut().context[1].clone_from(&json),
-            _ => {}
-        }
-        Self {
-            served,
-            request: json,
-        }
-    }
+pub async fn opened() -> Result<String, Failure> {
+    in_turn(&current(), None).await
+}
 
-    pub async fn answer(self) -> Result<String, Failure> {
-        let Self { served, request } = self;
-        let (_running, latest) = oneshot::channel();
-        let earlier = served.borrow_mut().latest.replace(latest);
-        futures::future::OptionFuture::from(earlier).await;
+/// With no request, it opens the file. A passing fault must not cost a large file's upload.
+async fn in_turn(served: &Rc<RefCell<Served>>, request: Option<&str>) -> Result<String, Failure> {
+    let (_running, latest) = oneshot::channel();
+    let earlier = served.borrow_mut().latest.replace(latest);
+    futures::future::OptionFuture::from(earlier).await;
+    let mut pauses = PAUSES.into_iter();
+    loop {
         let draft = served
             .borrow()
             .draft
             .clone()
-            .filter(|_| Rc::ptr_eq(&served, &current()));
+            .filter(|_| Rc::ptr_eq(served, &current()));
         let draft = draft
             .ok_or_else(|| Failure::Missing("No file is open.".to_owned()))?
             .await?;
-        let Some(request) = request else {
-            return open(&served, &draft).await;
-        };
-        let ask = || loads::ask(draft.clone(), served.borrow().view.clone(), request.clone());
-        if let Some(answer) = ask().await? {
-            return Ok(answer);
+        match (ask(served, &draft, request).await, pauses.next()) {
+            (Err(Failure::Unreachable | Failure::Failed(_)), Some(pause)) => {
+                sleep(Duration::from_secs(pause)).await
+            }
+            (answer, _) => return answer,
         }
-        open(&served, &draft).await?;
-        let busy =
-            || Failure::Failed("The server has too many large files open. Try again.".to_owned());
-        ask().await?.ok_or_else(busy)
     }
+}
+
+async fn ask(
+    served: &RefCell<Served>,
+    draft: &FileHash,
+    request: Option<&str>,
+) -> Result<String, Failure> {
+    let Some(request) = request else {
+        return open(served, draft).await;
+    };
+    let ask = || {
+        loads::ask(
+            draft.clone(),
+            served.borrow().view.clone(),
+            request.to_owned(),
+        )
+    };
+    if let Some(answer) = ask().await? {
+        return Ok(answer);
+    }
+    open(served, draft).await?;
+    let busy =
+        || Failure::Failed("The server has too many large files open. Try again.".to_owned());
+    ask().await?.ok_or_else(busy)
 }

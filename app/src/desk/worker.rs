@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::served::Fallback;
+use super::served;
 use crate::calls::Failure;
 
 /// The bytes of a file whose cells may no longer fit the 4 GB that wasm can have.
@@ -29,10 +29,11 @@ thread_local! {
     static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
 }
 
-/// Starts the worker ahead of its first message, since it takes a moment to fetch.
+/// Starts the worker and fetches the loader's page ahead of a file, since both take a moment.
 pub fn warm_up() {
     RUNNING.with_borrow_mut(|running| {
         if running.is_none() {
+            crate::pages::fetch_ahead();
             *running = start();
         }
     });
@@ -56,18 +57,11 @@ pub async fn open(file: &Blob) -> Option<Answer<Opened>> {
 }
 
 pub async fn open_on_server() -> Answer<Opened> {
-    parsed(Fallback::new(None).answer().await)
+    parsed(served::opened().await)
 }
 
 pub async fn ask<T: DeserializeOwned>(request: &Request) -> Answer<T> {
-    parsed(reply(Fallback::new(Some(request))).await)
-}
-
-async fn reply(fallback: Fallback) -> Result<String, Failure> {
-    match send(&fallback.request.as_deref().into()).await {
-        Some(reply) => Ok(reply),
-        None => fallback.answer().await,
-    }
+    parsed(served::answer(request, async |json| send(&json.into()).await).await)
 }
 
 fn parsed<T: DeserializeOwned>(reply: Result<String, Failure>) -> Answer<T> {

@@ -4,6 +4,7 @@ mod access;
 mod data;
 mod graphs;
 mod home;
+mod later;
 mod loader;
 mod loader_dialogs;
 mod loaders;
@@ -16,16 +17,10 @@ mod tables;
 use engine::definition::{Code, SharedKind};
 use leptos::prelude::*;
 
-pub use self::access::{Account, Audit, People, SignIn, Welcome};
-pub use self::data::{Data, Record};
-pub use self::graphs::{Graph, Graphs, Node};
+pub use self::access::{SignIn, Welcome};
 pub use self::home::Home;
-pub use self::loader::Loader;
-pub use self::loaders::Loaders;
-pub use self::loads::{Held, Load, Loads, may_undo};
-pub use self::runs::Runs;
-pub use self::shared::{Sets, Settings, SharedItem, Types};
-pub use self::tables::{Table, Tables};
+pub use self::later::{Later, fetch_ahead, fetch_for};
+pub use self::loads::may_undo;
 use crate::calls::Failure;
 use crate::parts::{Address, Title};
 

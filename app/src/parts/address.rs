@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 
+use super::Bound;
+
 #[derive(Clone, Copy)]
 pub struct Address {
     path: Memo<String>,
@@ -60,6 +62,26 @@ impl Address {
             .map(|(key, value)| (key.as_str(), value.as_str()))
             .filter(|own| !changes.iter().any(|change| change.0 == own.0));
         Self::of(&self.path(), kept.chain(changes.iter().copied()))
+    }
+
+    /// The page of a list that it shows, from 0.
+    pub fn page(self) -> u32 {
+        self.get("page")
+            .parse::<u32>()
+            .unwrap_or(1)
+            .saturating_sub(1)
+    }
+
+    pub fn on_page(self, page: usize) -> String {
+        self.with(&[("page", &(page + 1).to_string())])
+    }
+
+    /// That page, for a pager to show and turn.
+    pub fn paging(self) -> Bound<usize> {
+        Bound::new(
+            move || self.page() as usize,
+            move |page| self.go(self.on_page(page)),
+        )
     }
 
     pub fn of<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {

@@ -56,3 +56,16 @@ pub fn Dialog(
     }
     .into_any()
 }
+
+/// The file opens in another tab, so that a refusal can be read and does not replace the page.
+pub fn download_footer(
+    link: impl Fn() -> String + Send + Sync + 'static,
+    on_close: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <footer>
+            <button on:click=move |_| on_close.run(())>"Close"</button>
+            <a class="button primary" target="_blank" href=link>"Download the file"</a>
+        </footer>
+    }
+}

@@ -26,7 +26,7 @@ pub fn events_table(
         }
     };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Events">
                 <thead><tr><th>"_id"</th><th>"Time"</th>{headings}<th>"Cell"</th></tr></thead>
                 <tbody>{table.rows.iter().map(row).collect_view()}</tbody>

@@ -106,7 +106,7 @@ fn table(rows: Vec<FactRow>) -> AnyView {
     };
     let headings = ["Change", "Node", "Key", "Value or target", "Cell"];
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Changes">
                 <thead><tr>{headings.map(|own| view! { <th>{own}</th> })}</tr></thead>
                 <tbody>{rows.into_iter().map(row).collect_view()}</tbody>

@@ -111,7 +111,7 @@ pub fn spawn_while(alive: impl IsDisposed + 'static, task: impl Future<Output = 
     }));
 }
 
-async fn sleep(duration: Duration) {
+pub async fn sleep(duration: Duration) {
     let (sender, woken) = oneshot::channel();
     set_timeout(move || _ = sender.send(()), duration);
     let _ = woken.await;

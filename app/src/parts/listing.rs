@@ -21,11 +21,7 @@ pub fn list_query() -> Memo<ListQuery> {
         ListQuery {
             search: address.get("search"),
             sort: sort.map(|own| own.0).unwrap_or_default(),
-            page: address
-                .get("page")
-                .parse::<u32>()
-                .unwrap_or(1)
-                .saturating_sub(1),
+            page: address.page(),
             loader: address.get("loader").parse().ok(),
             cursor: None,
         }
@@ -90,7 +86,7 @@ pub fn list_table<Item, Row: IntoView + 'static>(
     row: impl Fn(Item) -> Row,
 ) -> AnyView {
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label=label>
                 <thead><tr>{headings}</tr></thead>
                 <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>
@@ -104,12 +100,7 @@ pub fn list_table<Item, Row: IntoView + 'static>(
 /// The pager of a list that the server pages.
 #[component]
 pub fn ListPager(total: u64) -> impl IntoView {
-    let (address, query) = (Address::here(), list_query());
-    let turn = move |page: usize| {
-        let page = (page + 1).to_string();
-        address.go(address.with(&[("page", &page)]));
-    };
-    let page = Bound::new(move || query.get().page as usize, turn);
+    let page = Address::here().paging();
     let fit = |number: u64| usize::try_from(number).unwrap_or(usize::MAX);
     view! { <Pager page total=fit(total) size=fit(PAGE_SIZE) /> }.into_any()
 }

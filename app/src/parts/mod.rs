@@ -41,7 +41,7 @@ pub use self::changes::{Changes, kept_cell};
 pub use self::chart::Chart;
 pub use self::checked::{Checks, Fault, NameField, PickField, TemplateField};
 pub use self::copyable::{Copyable, site_url};
-pub use self::dialog::Dialog;
+pub use self::dialog::{Dialog, download_footer};
 pub use self::differences::{Differences, SettingList, change_row};
 pub use self::events_table::events_table;
 pub use self::fact_changes::FactChanges;
@@ -49,7 +49,7 @@ pub use self::fields::{
     Area, Check, Credential, Day, Folded, Pick, RemoveButton, Text, YamlArea, choice, listed,
     optional_number, whole_number,
 };
-pub use self::follow::{Followed, follow, spawn_while, ticking};
+pub use self::follow::{Followed, follow, sleep, spawn_while, ticking};
 pub use self::form_dialog::{FormDialog, Task, editors_opener, opener, submission, task};
 pub use self::formula::Formula;
 pub use self::grid::{column_class, row_cells};

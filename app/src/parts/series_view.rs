@@ -46,7 +46,7 @@ pub fn SeriesList(series: Vec<SeriesValues>, shown: Bound<Vec<String>>) -> impl 
         }
     };
     view! {
-        <div class="table-frame series-list">
+        <div class="table-frame series-list" tabindex="0">
             <table aria-label="Series">
                 <thead>
                     <tr>
@@ -167,7 +167,7 @@ fn Values(series: Arc<[SeriesValues]>) -> impl IntoView {
         }
     };
     (total > 0).then(|| view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Values">
                 <thead><tr><th>"Period"</th>{series.iter().map(heading).collect_view()}</tr></thead>
                 <tbody>{body}</tbody>

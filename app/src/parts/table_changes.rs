@@ -39,7 +39,7 @@ pub fn table_changes(changes: Vec<TableChange>) -> AnyView {
         }
     };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Tables">
                 <thead>
                     <tr>

@@ -30,12 +30,17 @@ pub enum Spelling {
     DecimalMonths,
     /// Excel's count of days.
     Serial,
+    /// Six digits, which only a saved format tells from a year and its month.
+    ShortYearFirst,
+    ShortDayFirst,
+    ShortMonthFirst,
+    MonthThenYear,
 }
 
 use Spelling::*;
 
 /// Each spelling's format, and how a question offers it.
-const FORMATS: [(Spelling, &str, &str); 10] = [
+const FORMATS: [(Spelling, &str, &str); 14] = [
     (Plain, "yyyy-MM", "Year and month"),
     (DayFirst, "dd/MM/yyyy", "Day first"),
     (MonthFirst, "MM/dd/yyyy", "Month first"),
@@ -46,6 +51,10 @@ const FORMATS: [(Spelling, &str, &str); 10] = [
     (MonthRanges, "yyyy/M-M", "Range of months"),
     (DecimalMonths, "yyyy.MM", "Month as a decimal"),
     (Serial, "serial", "Excel's count of days"),
+    (ShortYearFirst, "yyMMdd", "Six digits, year first"),
+    (ShortDayFirst, "ddMMyy", "Six digits, day first"),
+    (ShortMonthFirst, "MMddyy", "Six digits, month first"),
+    (MonthThenYear, "MMyyyy", "Six digits, month and year"),
 ];
 
 impl Spelling {
@@ -96,6 +105,10 @@ impl Spelling {
     pub(super) fn read(self, numbers: &[Number]) -> Option<Parts> {
         match (self, numbers) {
             (_, [only]) if only.digits == 4 => year_only(numbers),
+            // As a number, it has lost a zero in front.
+            (_, [only]) if only.digits == 5 && self as u8 > Serial as u8 => {
+                self.read_run(Number { digits: 6, ..*only })
+            }
             (_, [only]) => self.read_run(*only),
             (MonthRanges, [first, last]) if first.digits <= 2 => Some(Parts {
                 period: Some(month_range(first.value, last.value)?),
@@ -135,7 +148,12 @@ impl Spelling {
                 run.value / power(run.digits.checked_sub(start + digits)?)? % power(digits)?;
             Some(Number { value, digits })
         };
+        let pairs = || Some([part(0, 2)?, part(2, 2)?, part(4, 2)?]);
         match (run.digits, self) {
+            (6, ShortYearFirst) => YearFirst.read(&pairs()?),
+            (6, ShortDayFirst) => DayFirst.read(&pairs()?),
+            (6, ShortMonthFirst) => MonthFirst.read(&pairs()?),
+            (6, MonthThenYear) => Plain.read(&[part(2, 4)?, part(0, 2)?]),
             (5, Quarters) | (6, Plain | Quarters | Weeks) => {
                 self.read(&[part(0, 4)?, part(4, run.digits - 4)?])
             }
@@ -243,7 +261,7 @@ pub fn decide<'a>(
     let spellings = FORMATS
         .iter()
         .map(|format| format.0)
-        .filter(|own| *own != Serial);
+        .take_while(|own| *own != Serial);
     let mut best: Vec<Reading> = spellings.map(read).collect();
     let most = best
         .iter()

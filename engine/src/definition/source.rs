@@ -168,7 +168,7 @@ impl SecretUse {
 }
 
 impl Fetch {
-    pub fn is_business_day(&self, day: NaiveDate) -> bool {
+    fn is_business_day(&self, day: NaiveDate) -> bool {
         day.weekday().number_from_monday() <= 5 && !self.holidays.contains(&day)
     }
 

@@ -97,23 +97,20 @@ impl GraphPlan {
                 .sum(),
         );
         let reader = &mut Reader::of_texts(settings.dates, settings.decimal);
-        for (sheet, top) in tops() {
-            SheetReader {
-                plan: &mut plan,
-                reader,
-                sheet,
-                top,
+        // Nodes are made first, so that the order of the sheets does not count.
+        for headers in [None, Some(&headers)] {
+            for (sheet, top) in tops() {
+                let mut own = SheetReader {
+                    plan: &mut plan,
+                    reader,
+                    sheet,
+                    top,
+                };
+                match headers {
+                    None => own.read_nodes(),
+                    Some(headers) => own.read_values(headers),
+                }
             }
-            .read_nodes();
-        }
-        for (sheet, top) in tops() {
-            SheetReader {
-                plan: &mut plan,
-                reader,
-                sheet,
-                top,
-            }
-            .read_values(&headers);
         }
         Ok(plan)
     }

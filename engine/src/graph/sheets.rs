@@ -119,14 +119,7 @@ impl SheetReader<'_> {
 
     /// States the nodes of the first column.
     pub fn read_nodes(&mut self) {
-        let (
-            sheet,
-            Top {
-                first,
-                deletes,
-                row: top,
-            },
-        ) = (self.sheet, self.top);
+        let (sheet, top, Top { first, deletes, .. }) = (self.sheet, self.top.row, self.top);
         for row in sheet.rows(0..top.number) {
             self.plan.notes.add(
                 NoteCode::RowsAround,
@@ -219,14 +212,7 @@ impl SheetReader<'_> {
 
     /// States what the other columns say.
     pub fn read_values(&mut self, headers: &Headers) {
-        let (
-            sheet,
-            Top {
-                first,
-                deletes,
-                row: top,
-            },
-        ) = (self.sheet, self.top);
+        let (sheet, top, Top { first, deletes, .. }) = (self.sheet, self.top.row, self.top);
         if deletes {
             if self.rows().any(|own| own.len() > 1) {
                 let message = "Beside the nodes that it deletes, nothing on this sheet is read.";

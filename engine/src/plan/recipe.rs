@@ -224,13 +224,15 @@ impl Recipe {
     /// Adds the loader's own properties. Fails, with the reason, on one that is not of its type.
     pub(super) fn add_properties(&self, properties: &mut Properties) -> Result<(), String> {
         for (name, template, kind) in &self.more {
-            let text = render(template, properties);
+            let text = within_limit(name, render(template, properties))?;
             if text.is_empty() {
                 properties.shift_remove(name);
                 continue;
             }
             properties.insert(name.clone(), kind.read(name, &Value::Text(text))?);
         }
+        within_limit("name", render(&self.record_name, properties))?;
+        within_limit("_dsid", render(&self.dsid, properties))?;
         let kind = self.record_type.as_ref();
         kind.map_or(Ok(()), |kind| super::types::conform(properties, kind))
     }
@@ -374,6 +376,13 @@ impl Recipe {
 pub(super) fn render(template: &Template, properties: &Properties) -> String {
     let text = template.render(|name| properties.get(name).map(Value::text));
     text.trim().to_owned()
+}
+
+fn within_limit(what: &str, text: String) -> Result<String, String> {
+    let limit = crate::template::LONGEST_RESULT;
+    (text.len() <= limit)
+        .then_some(text)
+        .ok_or_else(|| format!("its {what} is past the limit of {} kB", limit / 1000))
 }
 
 fn check_length(what: &str, id: String) -> Result<String, String> {

@@ -1,7 +1,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::excel::MAX_UNPACKED_SIZE;
-use super::html::MAX_PAGE_SIZE;
+use super::excel::MAX_SHEETS;
+use super::html::{MAX_DEPTH, MAX_PAGE_SIZE};
+use super::limits::{MAX_TEXTS_SIZE, MAX_UNPACKED_SIZE};
 use super::{MAX_FILE_SIZE, MAX_ROW_SIZE};
 use crate::address::MAX_COLUMNS;
 use crate::sheet::MAX_CELLS;
@@ -46,10 +47,16 @@ pub enum ReadError {
     TooLargeUnpacked,
     #[error("The sheet “{0}” has more than the limit of {MAX_COLUMNS} columns.")]
     TooWide(String),
-    #[error("A sheet has more than the limit of {} million filled cells.", MAX_CELLS / 1_000_000)]
+    #[error("The file has more than the limit of {} million cells.", MAX_CELLS / 1_000_000)]
     TooManyCells,
     #[error("The web page is larger than the limit of {} MB.", MAX_PAGE_SIZE >> 20)]
     PageTooLarge,
+    #[error("The web page nests its parts deeper than the limit of {MAX_DEPTH}.")]
+    PageTooDeep,
+    #[error("The workbook's texts are larger than the limit of {} GB.", MAX_TEXTS_SIZE >> 30)]
+    TooMuchText,
+    #[error("The workbook has more than the limit of {MAX_SHEETS} sheets.")]
+    TooManySheets,
 }
 
 /// Runs a library's reader, which may panic on a damaged file.

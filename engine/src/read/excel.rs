@@ -8,11 +8,10 @@ use foldhash::HashMap;
 use super::cells::Cells;
 use super::error::without_panic;
 use super::repeats::Parts;
-use super::{Content, ReadError, Slot, compound};
+use super::{Content, ReadError, Slot, compound, limits};
 use crate::sheet::{Merge, Sheet};
 
-pub(super) const MAX_UNPACKED_SIZE: u128 = 3 << 30;
-const MAX_SHEETS: usize = 32_000;
+pub(super) const MAX_SHEETS: usize = 32_000;
 
 type Source = Cursor<Content>;
 
@@ -49,7 +48,8 @@ impl Excel {
     }
 
     pub fn slots(&self) -> Result<Vec<Slot>, ReadError> {
-        let sheets = self.sheets.sheets_metadata().iter().take(MAX_SHEETS);
+        let sheets = self.sheets.sheets_metadata().iter();
+        (sheets.len() <= MAX_SHEETS).ok_or(ReadError::TooManySheets)?;
         let slots: Vec<_> = sheets
             .map(|sheet| Slot::unread(sheet.name.clone(), sheet.visible != SheetVisible::Visible))
             .collect();
@@ -75,7 +75,7 @@ impl Excel {
         before.filter(|own| own.typ == SheetType::WorkSheet).count()
     }
 
-    pub fn by_repeats(&mut self, index: usize, name: &str) -> Option<Sheet> {
+    pub(super) fn by_repeats(&mut self, index: usize, name: &str) -> Option<Sheet> {
         let position = self.position(index);
         let (Sheets::Xlsx(workbook), Some(parts)) = (&mut self.sheets, &mut self.parts) else {
             return None;
@@ -90,7 +90,7 @@ impl Excel {
         Some(cells.builder.finish())
     }
 
-    pub fn cell_by_cell(&mut self, index: usize, name: &str) -> Result<Sheet, ReadError> {
+    pub(super) fn cell_by_cell(&mut self, index: usize, name: &str) -> Result<Sheet, ReadError> {
         let mut cells = Cells::new(index, name);
         if self.sheets.sheets_metadata()[index].typ == SheetType::WorkSheet {
             self.read_cells(name, &mut cells)
@@ -203,12 +203,7 @@ fn padded_widths(
 
 fn open_zipped(source: Source) -> Result<Sheets<Source>, ReadError> {
     let mut archive = zip::ZipArchive::new(source.clone()).map_err(|_| ReadError::CutOff)?;
-    if archive.decompressed_size() > Some(MAX_UNPACKED_SIZE) {
-        return Err(ReadError::TooLargeUnpacked);
-    }
-    if super::archive::has_too_many_cells(&mut archive) {
-        return Err(ReadError::TooManyCells);
-    }
+    limits::check(&mut archive)?;
     let has = |part: &str| archive.index_for_name(part).is_some();
     if has("xl/workbook.bin") {
         Xlsb::new(source).map(Sheets::Xlsb).map_err(refusal)

@@ -1,14 +1,16 @@
 //! The tables of an HTML file, each as the grid that a person sees.
 
-use scraper::{ElementRef, Html, Node};
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink, Node};
 
 use super::{ReadError, Slot};
-use crate::address::narrow;
+use crate::address::{MAX_COLUMNS, narrow};
 use crate::names::{superscript, tidy};
 use crate::sheet::{Merge, SheetBuilder};
 
 /// The widest span that browsers honour.
 const MAX_SPAN: u32 = 1000;
+pub(super) const MAX_DEPTH: usize = 4000;
 /// A page takes twenty times its size in memory.
 pub(super) const MAX_PAGE_SIZE: usize = 200 << 20;
 
@@ -26,11 +28,29 @@ pub(crate) fn is_html(text: &str) -> bool {
     head.starts_with('<') && (is_whole || is_piece && !head.starts_with("<?xml"))
 }
 
+/// The parser's time for each tag grows with its depth, so the depth is looked at on the way.
+fn parse(mut text: &str) -> Result<Html, ReadError> {
+    let mut parser =
+        html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
+    while let Some((piece, rest)) = text
+        .split_at_checked(text.ceil_char_boundary(1 << 13))
+        .filter(|own| !own.0.is_empty())
+    {
+        parser.process(piece.into());
+        let document = parser.tokenizer.sink.sink.0.borrow();
+        let last = document.tree.nodes().next_back();
+        last.is_none_or(|own| own.ancestors().nth(MAX_DEPTH).is_none())
+            .ok_or(ReadError::PageTooDeep)?;
+        text = rest;
+    }
+    Ok(parser.finish())
+}
+
 pub(super) fn read(text: &str) -> Result<Vec<Slot>, ReadError> {
     if text.len() > MAX_PAGE_SIZE {
         return Err(ReadError::PageTooLarge);
     }
-    let document = Html::parse_document(text);
+    let document = parse(text)?;
     let elements = document.root_element().descendent_elements();
     let tables = elements.filter(|element| element.value().name() == "table");
     let slots: Vec<_> = tables
@@ -52,7 +72,8 @@ fn children<'a>(
 }
 
 fn read_table((index, table): (usize, ElementRef<'_>)) -> Result<Slot, ReadError> {
-    let mut builder = SheetBuilder::new(index, &format!("Table {}", index + 1));
+    let name = format!("Table {}", index + 1);
+    let mut builder = SheetBuilder::new(index, &name);
     let groups: [&'static [&str]; 3] = [&["thead"], &["tbody"], &["tfoot"]];
     let groups = groups.into_iter().flat_map(|name| children(table, name));
     let rows = groups.flat_map(|group| children(group, &["tr"]));
@@ -69,6 +90,9 @@ fn read_table((index, table): (usize, ElementRef<'_>)) -> Result<Slot, ReadError
             let text = builder.text(&visible_text(cell));
             builder.push(row, narrow(column), text)?;
             let end = column + width as usize;
+            if end > MAX_COLUMNS as usize {
+                return Err(ReadError::TooWide(name));
+            }
             free_from.resize(free_from.len().max(end), 0);
             free_from[column..end].fill(row + height);
             if height > 1 || width > 1 {

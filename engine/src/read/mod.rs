@@ -7,6 +7,7 @@ mod delimited;
 mod error;
 mod excel;
 mod html;
+mod limits;
 mod records;
 mod repeats;
 mod text;

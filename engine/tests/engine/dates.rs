@@ -331,3 +331,29 @@ fn months_with_short_years_are_not_asked_about_where_their_line_shows_it() {
         detected(file).assert_series(&[&format!("Sales | {expected}")]);
     }
 }
+
+#[test]
+fn six_digits_are_read_as_their_typed_format_says() {
+    for (format, dates, first) in [
+        ("yyMMdd", "201105; 201106", "2020-11-05 day"),
+        ("ddMMyy", "51120; 061120", "2020-11-05 day"),
+        ("MMddyy", "110520; 110620", "2020-11-05 day"),
+        ("MMyyyy", "92020; 102020", "2020-09-01 month"),
+    ] {
+        let typed = detected(csv(&down("2020-01; 2020-02")))
+            .with(|own| own.layout.regions[0].columns[0].format = format.to_owned());
+        typed
+            .then(csv(&down(dates)))
+            .assert_series(&[&format!("Sales | {first} 1.5 2.5")]);
+    }
+}
+
+#[test]
+fn a_pattern_writes_fractions_and_offsets_as_java_does() {
+    let time = chrono::DateTime::parse_from_rfc3339("2026-02-03T04:05:06+00:00").unwrap();
+    let pattern = sheetloom_engine::dates::Pattern::new("ss.SSS Z X XXX xx xxx D DDD QQ").unwrap();
+    assert_eq!(
+        pattern.write(time),
+        "06.000 +0000 Z Z +0000 +00:00 34 034 01"
+    );
+}

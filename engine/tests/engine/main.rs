@@ -13,6 +13,7 @@ mod fetching;
 mod formats;
 mod fuzzing;
 mod layouts;
+mod limits;
 mod look_alikes;
 mod moved;
 mod next_release;

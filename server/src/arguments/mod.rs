@@ -5,7 +5,7 @@ pub mod serve;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use engine::access::Role;
 use engine::definition::{Code, LoadMode};
 use engine::history::AsOf;
@@ -98,9 +98,18 @@ pub enum Command {
     Backup { file: PathBuf },
     /// Restores a backup into an empty database
     Restore { file: PathBuf },
+    /// Prints a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Writes the manual pages into a folder
+    Manual { folder: PathBuf },
 }
 
 impl Command {
+    /// Every command, with its help.
+    pub fn all() -> clap::Command {
+        Arguments::command()
+    }
+
     /// What this process was asked to do.
     pub fn given() -> Self {
         let serve = || Self::Serve(Serve::parse_from(["sheetloom"]).into());

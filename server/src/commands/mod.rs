@@ -10,6 +10,7 @@ mod output;
 mod preview;
 mod tables;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -62,6 +63,18 @@ pub fn run(command: Command) -> Result<ExitCode> {
         }),
         Command::Backup { file } => done(async |service| service.back_up(&actor(), &file).await),
         Command::Restore { file } => done(async |service| service.restore(&actor(), &file).await),
+        Command::Completions { shell } => {
+            // clap_complete panics where it cannot write, as into a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::all(), "sheetloom", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Manual { folder } => {
+            std::fs::create_dir_all(&folder)?;
+            clap_mangen::generate_to(Command::all(), folder)?;
+            Ok(ExitCode::SUCCESS)
+        }
         #[cfg(feature = "web")]
         Command::Serve(settings) => {
             crate::web::start_logging(&settings);

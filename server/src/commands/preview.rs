@@ -133,6 +133,7 @@ fn looked_at(arguments: &Preview) -> Result<Looked, Box<Note>> {
         // Series change no value.
         definition.series = Default::default();
     }
+    let is_saved = !matches!(loader, Loader::File(_));
     let (definition, known) = match loader {
         Loader::File(definition) if definition.unmet_needs().is_empty() => {
             (*definition, Vec::new())
@@ -157,7 +158,12 @@ fn looked_at(arguments: &Preview) -> Result<Looked, Box<Note>> {
     };
     Ok(match on_sheet(definition, arguments) {
         definition if definition.makes_tables() => Looked::Tables(definition.into()),
-        definition if definition.graph.is_some() => Looked::StoredGraph(definition.into()),
+        definition if definition.graph.is_some() && is_saved => {
+            Looked::StoredGraph(definition.into())
+        }
+        Definition {
+            graph: Some(graph), ..
+        } => Looked::Graph(GraphPlan::new(&open(&arguments.file)?, &graph.name)?.into()),
         definition => {
             Looked::Series(Plan::knowing(&open(&arguments.file)?, &definition, &known).into())
         }

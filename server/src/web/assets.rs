@@ -2,14 +2,22 @@
 //! browsers may keep them for good.
 
 use axum::extract::Path;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
-pub async fn serve(Path((version, name)): Path<(String, String)>) -> Response {
-    let asset = GZIPPED.iter().find(|(own, _)| *own == name);
-    let Some((_, content)) = asset.filter(|_| FOLDER.strip_prefix("/assets/") == Some(&version))
+pub async fn serve(Path((version, name)): Path<(String, String)>, request: HeaderMap) -> Response {
+    let accepted = request
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|own| own.to_str().ok());
+    let takes = |encoding| {
+        encoding == "gzip"
+            || accepted.is_some_and(|all| all.split(',').any(|own| own.trim() == encoding))
+    };
+    let asset = PACKED.iter().find(|own| own.0 == name && takes(own.1));
+    let Some((_, encoding, content)) =
+        asset.filter(|_| FOLDER.strip_prefix("/assets/") == Some(&version))
     else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -21,7 +29,8 @@ pub async fn serve(Path((version, name)): Path<(String, String)>) -> Response {
     };
     let headers = [
         (header::CONTENT_TYPE, kind),
-        (header::CONTENT_ENCODING, "gzip"),
+        (header::CONTENT_ENCODING, encoding),
+        (header::VARY, "accept-encoding"),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
     ];
     (headers, *content).into_response()

@@ -201,8 +201,13 @@ fn a_database_with_no_room_saves_nothing_and_goes_on_once_it_has_some() {
         .current_dir(folder.path(""))
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    Outcome::of(cramped.spawn().unwrap()).exits(1).says("could not extend file");
+    Outcome::of(cramped.spawn().unwrap())
+        .exits(1)
+        .says("could not extend file");
     assert!(!folder.run("tables").exits(0).output.contains("notes"));
     let report = folder.run(load).exits(0).report();
-    assert_eq!((&report["load"], &report["rows"]), (&1.into(), &13_000.into()));
+    assert_eq!(
+        (&report["load"], &report["rows"]),
+        (&1.into(), &13_000.into())
+    );
 }

@@ -8,9 +8,11 @@ mod faults;
 mod folder;
 mod history;
 mod loading;
+mod manual;
 mod private_database;
 mod refusals;
 mod series;
+mod stored;
 mod usage;
 
 use store::PrivatePostgres;

@@ -97,7 +97,10 @@ impl Service {
             .replace('&', "&amp;")
             .replace('<', "&lt;")
             .replace('>', "&gt;");
-        let body = serde_json::json!({"kind": kind, "loader": loader, "subject": subject, "message": message, "link": link, "text": text});
+        let body = serde_json::json!({
+            "kind": kind, "loader": loader, "subject": subject,
+            "message": message, "link": link, "text": text,
+        });
         let mut request = Request {
             url,
             ..Request::default()

@@ -16,7 +16,8 @@ use store::{Transaction, loads};
 use super::sampling::zone;
 use super::{Failure, Outlook, source};
 use crate::alerts::{Alert, Kind};
-use crate::{Actor, Batch, Consent, File, LoadRequest, Result, Service, Watch};
+use crate::load::unwatched;
+use crate::{Actor, Batch, Consent, File, LoadRequest, Result, Service};
 
 /// Waits grow fourfold from this. Seven come to three hours, which suits a file that is published
 /// late, and three to under a minute, which suits someone who is watching.
@@ -296,14 +297,7 @@ impl Turn {
             )
         };
         let report = service
-            .load_own(
-                actor,
-                (&request, None),
-                Watch {
-                    show: |_| (),
-                    stop: std::future::pending(),
-                },
-            )
+            .load_own(actor, (&request, None), unwatched())
             .await?;
         Ok(of_report(report, Some(fetched)))
     }

@@ -11,7 +11,7 @@ use engine::wording::count;
 use store::fetching::runs;
 
 use super::sampling::{moment, zone};
-use crate::undoing::refusal;
+use crate::error::refusal;
 use crate::{Actor, Error, Result, Service};
 
 /// Ten years of days.

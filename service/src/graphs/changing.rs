@@ -11,10 +11,11 @@ use engine::notes::Note;
 use engine::report::Report;
 use store::Transaction;
 use store::graphs::{self, GraphId, Kept};
-use store::loads::{self, Cause};
+use store::loads;
 use tokio::task::spawn_blocking;
 
-use crate::undoing::{commit, refusal, reversal};
+use crate::error::refusal;
+use crate::undoing::{commit, reversal, undo_cause, version_to_undo};
 use crate::{Actor, Error, File, Result, Service};
 
 /// Takes each change, where anyone wants them.
@@ -186,20 +187,12 @@ impl Service {
             reversal(&transaction, actor, undone).await?,
         );
         let digest = digest(&transaction, name, Some(graph)).await?;
-        let version = loads::version(&transaction, target)
-            .await?
-            .filter(|_| seen.is_none_or(|own| own == digest));
-        let (version, number) = (
-            version.ok_or(Error::Outdated)?,
-            loads::next_number(&transaction).await?,
-        );
+        let version = version_to_undo(&transaction, target, seen, &digest).await?;
+        let number = loads::next_number(&transaction).await?;
         let edit = graphs::undone(&mut transaction, graph, kind, target).await?;
         graphs::write(&mut transaction, graph, &edit, number).await?;
         graphs::note_load(&transaction, graph, number, None).await?;
-        let cause = (
-            Cause::Edit(kind, Some(target)),
-            format!("Undid load {undone}"),
-        );
+        let cause = undo_cause(kind, target, undone);
         commit(
             transaction,
             actor,

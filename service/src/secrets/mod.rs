@@ -12,7 +12,7 @@ use store::fetching::secrets::{self, Sealed};
 use self::keys::Keys;
 pub(crate) use self::opened::Opened;
 use crate::access::checked_name;
-use crate::undoing::refusal;
+use crate::error::refusal;
 use crate::{Actor, Error, Result, Service};
 
 const LONGEST_VALUE: usize = 16_384;

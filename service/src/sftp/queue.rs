@@ -8,7 +8,8 @@ use store::loaders;
 use store::sftp::deliveries::{self, Due};
 
 use crate::alerts::{Alert, Kind};
-use crate::{Actor, Batch, Consent, Fault, File, LoadRequest, Result, Service, Watch};
+use crate::load::unwatched;
+use crate::{Actor, Batch, Consent, Fault, File, LoadRequest, Result, Service};
 
 impl Service {
     /// Loads one file, if any is due, and says whether one was.
@@ -85,14 +86,6 @@ impl Service {
                 ..Batch::default()
             },
         };
-        self.load_own(
-            &actor,
-            (&request, None),
-            Watch {
-                show: |_| (),
-                stop: std::future::pending(),
-            },
-        )
-        .await
+        self.load_own(&actor, (&request, None), unwatched()).await
     }
 }

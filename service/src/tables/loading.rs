@@ -17,7 +17,7 @@ use store::tables::{self, Writer};
 use super::batch::{Sent, Work};
 use super::file::{Done, joined};
 use crate::completed::Completed;
-use crate::load::Planned;
+use crate::planned::Planned;
 use crate::{Actor, Consent, Error, File, LoadRequest, Result, Service};
 
 impl Service {
@@ -39,7 +39,7 @@ impl Service {
         )
         .await?;
         let needs_approval =
-            crate::load::needs_approval(&transaction, actor, request, held).await?;
+            crate::planned::needs_approval(&transaction, actor, request, held).await?;
         if held.is_some_and(|own| own.needs_approval)
             && work
                 .files

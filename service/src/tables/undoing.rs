@@ -4,11 +4,12 @@ use engine::access::Role;
 use engine::catalog::LoadSummary;
 use engine::history::LoadKind;
 use engine::report::Report;
-use store::loads::{self, Cause};
+use store::loads;
 use store::{Transaction, tables};
 
-use crate::undoing::{commit, refusal, reversal};
-use crate::{Actor, Error, Result, Service};
+use crate::error::refusal;
+use crate::undoing::{commit, reversal, undo_cause, version_to_undo};
+use crate::{Actor, Result, Service};
 
 async fn reverse(
     transaction: &Transaction,
@@ -83,17 +84,9 @@ impl Service {
         let _turn = self.turns.loads.acquire().await;
         let transaction = self.begin_changing(Some(load)).await?;
         let (report, digest) = reverse(&transaction, actor, load, true).await?;
-        if seen.is_some_and(|own| own != digest) {
-            return Err(Error::Outdated);
-        }
-        let version = loads::version(&transaction, load.number)
-            .await?
-            .ok_or(Error::Outdated)?;
+        let version = version_to_undo(&transaction, load.number, seen, &digest).await?;
         let number = loads::next_number(&transaction).await?;
-        let cause = (
-            Cause::Edit(LoadKind::Undo, Some(load.number)),
-            format!("Undid load {}", load.number),
-        );
+        let cause = undo_cause(LoadKind::Undo, load.number, load.number);
         commit(transaction, actor, (number, version), report, cause).await
     }
 }

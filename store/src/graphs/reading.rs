@@ -31,11 +31,7 @@ pub async fn list(
     for row in transaction.rows(GRAPHS, Vec::new()).await? {
         let (name, ids, nodes, loaders, last_load): (String, Vec<i32>, _, _, _) =
             row.try_get_many_by_index()?;
-        if is_seen(sight, &ids)
-            && name
-                .to_lowercase()
-                .contains(&query.search.trim().to_lowercase())
-        {
+        if is_seen(sight, &ids) && query.finds(&name) {
             items.push(GraphSummary {
                 name,
                 nodes,

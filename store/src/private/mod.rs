@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sea_orm::sqlx::postgres::PgConnectOptions;
 
 use self::programs::Programs;
@@ -141,13 +142,13 @@ impl PrivatePostgres {
     }
 
     pub fn url(&self) -> String {
-        let escaped = |byte: &u8| match byte {
-            b'/' | b'.' | b'_' | b'-' => char::from(*byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(*byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+            .remove(b'/')
+            .remove(b'.')
+            .remove(b'_')
+            .remove(b'-');
         let cluster = self.cluster();
-        let host: String = cluster.as_os_str().as_bytes().iter().map(escaped).collect();
+        let host = percent_encode(cluster.as_os_str().as_bytes(), ESCAPED);
         format!("postgresql://{ROLE}@localhost/postgres?host={host}")
     }
 

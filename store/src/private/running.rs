@@ -12,12 +12,13 @@ use nix::unistd::Pid;
 
 use super::{PrivateError, Result};
 
+const PROCESS_FILE: &str = "postmaster.pid";
 const PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_STOP: Duration = Duration::from_mins(1);
 
 /// The server's process, and whether it takes connections, by the file that it keeps for this.
 fn status(cluster: &Path) -> Option<(i32, bool)> {
-    let text = fs::read_to_string(cluster.join("postmaster.pid")).ok()?;
+    let text = fs::read_to_string(cluster.join(PROCESS_FILE)).ok()?;
     let process = text.lines().next()?.parse().ok().filter(|own| *own > 0)?;
     Some((
         process,
@@ -28,10 +29,18 @@ fn status(cluster: &Path) -> Option<(i32, bool)> {
 /// Ends once the server takes connections, however long it has to recover.
 pub(super) fn start(mut command: Command, cluster: &Path) -> Result<()> {
     let path = cluster.join("server.log");
+    let written = || {
+        fs::metadata(cluster.join(PROCESS_FILE))
+            .and_then(|own| own.modified())
+            .ok()
+    };
+    let before = written();
     let mut run = || {
         let log = File::options().create(true).append(true).open(&path)?;
         let mut server = command.stdout(log.try_clone()?).stderr(log).spawn()?;
-        while status(cluster) != Some((server.id().cast_signed(), true)) {
+        // In a container, a killed server may have left the very process id of this one on file.
+        let is_new = || written() != before;
+        while !is_new() || status(cluster) != Some((server.id().cast_signed(), true)) {
             if server.try_wait()?.is_some() {
                 let log = fs::read_to_string(&path)?;
                 let is_cause = |line: &&str| line.contains("FATAL") || line.contains("PANIC");

@@ -202,10 +202,8 @@ pub async fn list(
             columns: table.columns,
         };
         let is_of = |code: &Code| code.as_str() == summary.loader_code && !summary.loader_deleted;
-        let text = format!("{} {}", summary.name, summary.loader_code).to_lowercase();
-        if sight.sees(table.loader)
-            && text.contains(&query.search.trim().to_lowercase())
-            && query.loader.as_ref().is_none_or(is_of)
+        let text = format!("{} {}", summary.name, summary.loader_code);
+        if sight.sees(table.loader) && query.finds(&text) && query.loader.as_ref().is_none_or(is_of)
         {
             items.push(summary);
         }

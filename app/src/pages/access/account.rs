@@ -90,7 +90,7 @@ fn table(tokens: Vec<Token>, on_change: Callback<()>) -> AnyView {
         }
     };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Tokens">
                 <thead>
                     <tr>

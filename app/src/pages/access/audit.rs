@@ -35,7 +35,7 @@ fn table(page: Page<AuditEntry>) -> AnyView {
         }
     };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Audit">
                 <thead><tr><th>"When"</th><th>"Who"</th><th>"What"</th><th>"By"</th></tr></thead>
                 <tbody>{page.items.into_iter().map(row).collect_view()}</tbody>

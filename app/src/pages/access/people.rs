@@ -52,7 +52,7 @@ pub fn People() -> impl IntoView {
                 .collect_view()
         };
         view! {
-            <div class="table-frame">
+            <div class="table-frame" tabindex="0">
                 <table aria-label="People">
                     <thead>
                         <tr>

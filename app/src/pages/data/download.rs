@@ -5,7 +5,7 @@ use engine::series::SeriesKey;
 use engine::tables::RowQuery;
 use leptos::prelude::*;
 
-use crate::parts::{Address, Bound, Copyable, Dialog, choice, opener, site_url};
+use crate::parts::{Address, Bound, Copyable, Dialog, choice, download_footer, opener, site_url};
 
 const FORMATS: [(&str, &str); 4] = [
     ("xlsx", "Excel workbook"),
@@ -123,11 +123,7 @@ fn download((name, sources): (String, Vec<Source>), on_close: Callback<()>) -> A
         <Dialog title="Download" on_close>
             {controls}
             {choice("Format", Bound::of(format), FORMATS)}
-            <footer>
-                <button on:click=move |_| on_close.run(())>"Close"</button>
-                // In another tab, so that a refusal can be read and does not replace the page.
-                <a class="button primary" target="_blank" href=link>"Download the file"</a>
-            </footer>
+            {download_footer(link, on_close)}
         </Dialog>
     }
     .into_any()

@@ -34,7 +34,7 @@ pub fn Properties(record: RecordDetail, #[prop(into)] on_change: Callback<()>) -
     let row = move |(name, value): (String, Value)| {
         let is_by_hand = record.read_value().by_hand.contains_key(&name);
         view! {
-            <div role="group" aria-label=name.clone()>
+            <div>
                 <dt>
                     {name.clone()}
                     " "

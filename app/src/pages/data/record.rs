@@ -68,9 +68,7 @@ pub fn Record() -> impl IntoView {
         }
         Shown::Series(series) => view! { <SeriesView series /> }.into_any(),
         Shown::Events(table, total) => {
-            let turn = move |page: usize| {
-                address.replace(address.with(&[("page", &(page + 1).to_string())]))
-            };
+            let turn = move |page: usize| address.replace(address.on_page(page));
             let page = Bound::new(move || query.get().page as usize, turn);
             let table = events_table(&id.get(), table, |row| origin(&id.get(), row, on_change));
             view! { {table} <Pager page total size=PAGE_ROWS /> }.into_any()

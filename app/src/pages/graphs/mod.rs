@@ -15,7 +15,8 @@ use super::data::{PastBanner, as_of, as_of_button};
 use super::{graph_path, loader_path};
 use crate::calls;
 use crate::parts::{
-    Address, Bound, Dialog, Search, Time, Title, awaited, choice, list_query, list_table, opener,
+    Address, Bound, Dialog, Search, Time, Title, awaited, choice, download_footer, list_query,
+    list_table, opener,
 };
 
 /// Each with its name in the API, and its files' extension.
@@ -147,10 +148,7 @@ fn download(name: String, as_of: String, on_close: Callback<()>) -> AnyView {
     view! {
         <Dialog title="Download the graph" on_close>
             {choice("Format", Bound::of(format), FORMATS)}
-            <footer>
-                <button on:click=move |_| on_close.run(())>"Close"</button>
-                <a class="button primary" target="_blank" href=link>"Download the file"</a>
-            </footer>
+            {download_footer(link, on_close)}
         </Dialog>
     }
     .into_any()

@@ -9,7 +9,7 @@ use super::{graph_name, node_path};
 use crate::calls;
 use crate::pages::data::{PastBanner, as_of, as_of_button};
 use crate::pages::graph_path;
-use crate::parts::{Address, Bound, Pager, Title, awaited, kept_cell};
+use crate::parts::{Address, Pager, Title, awaited, kept_cell};
 
 #[component]
 pub fn Node() -> impl IntoView {
@@ -20,16 +20,7 @@ pub fn Node() -> impl IntoView {
             .or(before.cloned())
             .unwrap_or_default()
     });
-    let page = Bound::new(
-        move || {
-            address
-                .get("page")
-                .parse::<usize>()
-                .unwrap_or(1)
-                .saturating_sub(1)
-        },
-        move |page| address.go(address.with(&[("page", &(page + 1).to_string())])),
-    );
+    let page = address.paging();
     let node = Resource::new(
         move || {
             (
@@ -95,7 +86,7 @@ fn section(
     view! {
         <section hidden={count == 0}>
             <h2>{title} " " <span class="quiet">{grouped(count)}</span></h2>
-            <div class="table-frame">
+            <div class="table-frame" tabindex="0">
                 <table aria-label=title>
                     <thead><tr>{headings}</tr></thead>
                     <tbody>{rows}</tbody>

@@ -31,11 +31,11 @@ pub fn Arrivals(loader: Code, loads: RwSignal<u32>, saves: Trigger) -> impl Into
     let deliveries = Memo::new(move |before: Option<&Option<Vec<Delivery>>>| {
         fetched.get().map(|own| own.1).or(before.cloned().flatten())
     });
-    Effect::new(move |was_known: Option<bool>| {
-        if was_known == Some(true) {
+    // The first answer counts too, since a file may have been loaded after the page was made.
+    Effect::new(move |_| {
+        if deliveries.get().is_some_and(|own| !own.is_empty()) {
             *loads.write() += 1;
         }
-        deliveries.read().is_some()
     });
     view! {
         {move || due(expectation.get())}
@@ -101,7 +101,7 @@ fn log(deliveries: Vec<Delivery>) -> impl IntoView {
     view! {
         <details class="folded deliveries" open=is_troubled>
             <summary>"Files that came by SFTP"</summary>
-            <div class="table-frame">
+            <div class="table-frame" tabindex="0">
                 <table aria-label="Files that came by SFTP">
                     <thead>
                         <tr>

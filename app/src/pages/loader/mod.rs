@@ -58,8 +58,8 @@ pub fn Loader() -> impl IntoView {
     });
     let uploads = move |loader: Code| {
         view! {
-            <section class="uploads" aria-label="Uploads">
-                <h2>"Uploads"</h2>
+            <section class="uploads" aria-label="Loads">
+                <h2>"Loads"</h2>
                 <Arrivals loader=loader.clone() loads saves />
                 <HeldLoads loader=loader.clone() revision=loads />
                 <LoadsTable loader revision=loads />

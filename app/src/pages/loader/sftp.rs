@@ -87,7 +87,7 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
         let has_none = users.is_empty();
         Some(view! {
             {address(site)}
-            <div class="table-frame" hidden=has_none>
+            <div class="table-frame" tabindex="0" hidden=has_none>
                 <table aria-label="SFTP users">
                     <thead>
                         <tr>

@@ -110,8 +110,9 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
 
 fn body(load: &LoadDetail, tab: &str, address: Address) -> AnyView {
     let (summary, number) = (&load.summary, load.summary.number);
-    let padded =
-        |content: AnyView| view! { <div class="tab-page padded">{content}</div> }.into_any();
+    let padded = |content: AnyView| {
+        view! { <div class="tab-page padded" tabindex="0">{content}</div> }.into_any()
+    };
     match tab {
         "undo" => view! { <Undo number report=summary.report.clone() /> }.into_any(),
         "file" => view! { <KeptFile of=Subject::Load(number) /> }.into_any(),

@@ -10,7 +10,7 @@ use leptos_router::hooks::use_params_map;
 use crate::calls;
 use crate::pages::data::{Source, take_away};
 use crate::parts::{
-    Address, Alert, Bound, Followed, Pager, Search, Title, awaited, column_class, row_cells,
+    Address, Alert, Followed, Pager, Search, Title, awaited, column_class, row_cells,
 };
 
 const PAGE: usize = 100;
@@ -67,16 +67,7 @@ fn Browser(table: TableSummary) -> impl IntoView {
         load: address.get("load").parse().ok(),
         ..RowQuery::default()
     });
-    let page = Bound::new(
-        move || {
-            address
-                .get("page")
-                .parse::<usize>()
-                .unwrap_or(1)
-                .saturating_sub(1)
-        },
-        move |page| address.go(address.with(&[("page", &(page + 1).to_string())])),
-    );
+    let page = address.paging();
     let rows = Followed::default();
     let paged = move || {
         Some(RowQuery {
@@ -94,8 +85,7 @@ fn Browser(table: TableSummary) -> impl IntoView {
     let row = move |(origin, values): (Option<(i32, i32)>, _)| {
         let origin = origin.map(|(load, line)| {
             view! {
-                <a href=format!("/loads/{load}")>{format!("Load {load}")}</a>
-                {format!(", line {line}")}
+                <a href=format!("/loads/{load}")>{format!("Load {load}, line {line}")}</a>
             }
         });
         view! { <tr>{row_cells(&columns.read_value(), values)}<td class="quiet">{origin}</td></tr> }
@@ -163,7 +153,8 @@ fn Browser(table: TableSummary) -> impl IntoView {
                     {move || found().map(|_| count(total.get(), "row"))}
                 </span>
                 <span class="hint">
-                    "Filter with a text, or with > 5, <= 2026-01-31, = West, != West. A lone = finds empty cells."
+                    "Filter with a text, or with > 5, <= 2026-01-31, = West, != West. "
+                    "A lone = finds empty cells."
                 </span>
                 <Pager page total size=PAGE />
             </div>
@@ -196,7 +187,10 @@ fn heading(column: StoredColumn, address: Address) -> impl IntoView {
                     address
                         .replace(
                             address
-                                .with(&[(&key.read_value(), &event.target().value()), ("page", "")]),
+                                .with(&[
+                                    (&key.read_value(), &event.target().value()),
+                                    ("page", ""),
+                                ]),
                         )
                 }
             />

@@ -53,7 +53,7 @@ pub(super) fn table(state: State, page: ChangesPage) -> AnyView {
     let old = if columns.new { "Old" } else { "Stored" };
     let number = if columns.event { "number" } else { "" };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Changes">
                 <thead>
                     <tr>

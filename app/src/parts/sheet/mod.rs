@@ -39,7 +39,7 @@ impl Line {
     }
 
     /// What fits beside a row's number or under a column's letter.
-    pub fn short_name(self, role: Role) -> &'static str {
+    fn short_name(self, role: Role) -> &'static str {
         match (self, role) {
             (Self::Row, Role::Unused) => "Headings",
             (Self::Row, Role::FieldName | Role::Field) => "Field",
@@ -157,16 +157,19 @@ fn table(grid: Grid, shown: Option<Place>, on_line: Option<OnLine>) -> AnyView {
             Line::Row => (place.row() + 1).to_string(),
             Line::Column => Letters(place.column()).to_string(),
         };
+        let role_name = role.map(|role| line.short_name(role));
+        let label = format!("{} {}", line.title(place), role_name.unwrap_or_default());
         view! {
             <th>
                 <button
-                    aria-label=line.title(place)
+                    aria-label=label
                     aria-haspopup="dialog"
                     disabled=on_line.is_none()
                     on:click=press
                 >
                     <span>{text}</span>
-                    <small>{role.map(|role| line.short_name(role))}</small>
+                    " "
+                    <small>{role_name}</small>
                 </button>
             </th>
         }

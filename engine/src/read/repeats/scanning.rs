@@ -12,6 +12,7 @@ const PIECE: u64 = 128 << 10;
 /// No cell is this long, and neither is what stands before the cells.
 const LONGEST: usize = 4 << 20;
 const MOST_SHORTENED: u64 = 64 << 20;
+const ROWS: u32 = 1 << 20;
 const START: &[u8] = b"<sheetData>";
 
 #[derive(Clone, Copy)]
@@ -112,8 +113,14 @@ impl Scan {
                     }
                 }
                 (Some(kind), None) => Found::Same { column, kind },
-                // A comment or a CDATA section may hide the end of a cell.
-                (None, _) if memmem::find(whole, b"<!").is_some() => return None,
+                // A comment, a CDATA section or an odd end tag may hide the end of a cell.
+                (None, _)
+                    if [&b"<!"[..], b"<c "]
+                        .iter()
+                        .any(|own| memmem::find(cell.content, own).is_some()) =>
+                {
+                    return None;
+                }
                 (None, _) => {
                     self.kinds.insert(key.into(), narrow(self.kinds.len()));
                     self.shortened.extend(whole);
@@ -172,7 +179,7 @@ impl<'a> Written<'a> {
             }
         };
         Some(Self {
-            row: row.checked_sub(1)?,
+            row: row.checked_sub(1).filter(|own| *own < ROWS)?,
             column: column.checked_sub(1)?,
             address_length,
             attributes,
@@ -198,7 +205,12 @@ impl<'a> Written<'a> {
             .filter(|_| attributes.is_empty())?;
         let digits = match content {
             [b'<', b'v', b'>', digits @ ..] => digits,
-            [b'<', b'f', ..] => &content[memmem::rfind(content, b"<v>")? + 3..],
+            [b'<', b'f', formula @ ..] => {
+                let rest = &formula[memchr::memchr(b'<', formula)?..];
+                rest.strip_prefix(b"</f>")
+                    .unwrap_or(rest)
+                    .strip_prefix(b"<v>")?
+            }
             _ => return None,
         };
         fast_float2::parse(digits)

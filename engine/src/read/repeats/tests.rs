@@ -118,6 +118,8 @@ fn what_is_written_otherwise_is_left_to_calamine() {
         r#"<row><c r="A1" t="str"><v><![CDATA[</c>]]></v></c></row>"#,
         r#"<row><c r="A1" x=">"/><c r="B1"><v>1</v></c></row>"#,
         r#"<row><c r="A1"><v>1</v>"#,
+        r#"<c r="A1"><v>1</v></c><c r="B1"><f>X</f><v>1</v></c ><c r="C1"><v>2</v></c>"#,
+        r#"<row><c r="A1"><v>1</v></c><c r="A1048577"><v>1</v></c></row>"#,
     ] {
         assert_eq!(agreeing(with_rows(rows), rows), 0, "{rows}");
     }

@@ -51,7 +51,10 @@ impl Dropped {
         notes: &mut Notes,
     ) -> Result<TableSettings, Stop> {
         let (found, texts) = (self.survey(source, saved)?, &self.headings.texts);
-        let points_are_usual = !matches!(self.opened.format(), Format::Delimited { separator, .. } if separator != b',');
+        let points_are_usual = match self.opened.format() {
+            Format::Delimited { separator, .. } => separator == b',',
+            _ => true,
+        };
         let is_financial =
             |at: &usize| Dates::default().read(Cell::Text(&texts[*at])) == Err(Unfit::OpenYear);
         let (sheets, sheet) = self.opened.sheets();

@@ -78,7 +78,10 @@ impl Outline {
         // A list of plain values stays one column of JSON.
         let is_table = |own: &Seen| own.repeats && (own.has_children || format == InputFormat::Xml);
         // With one item where there are usually many, `employee` still stands in `employees`.
-        let is_single = |path: &Path| matches!(&path[..], [.., outer, inner] if outer.strip_suffix('s') == Some(inner));
+        let is_single = |path: &Path| match &path[..] {
+            [.., outer, inner] => outer.strip_suffix('s') == Some(inner),
+            _ => false,
+        };
         let mut tables: Vec<(Path, bool)> = Vec::new();
         for (path, seen) in &self.seen {
             let recurs_in = |own: &Path| {

@@ -110,6 +110,7 @@ async fn sample(
     Query(Dated { date }): Query<Dated>,
     body: Bytes,
 ) -> Answer<Response> {
+    // Whoever may not sample learns nothing of what is wrong with their YAML.
     visit.actor.needs(Role::Uploader)?;
     let definition =
         Definition::from_yaml(&body).map_err(|own| Error::WrongSetting(own.to_string()))?;

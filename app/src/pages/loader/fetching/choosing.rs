@@ -70,6 +70,22 @@ fn page(PageCopy { html, tables }: PageCopy, position: RwSignal<Option<usize>>) 
             let _ = page.add_event_listener_with_callback("click", listener.unchecked_ref());
         }
     };
+    let (frame, count_of_tables) = (NodeRef::<leptos::html::Iframe>::new(), tables.len());
+    Effect::new(move |_| {
+        let (chosen, page) = (position.get(), frame.get()?.content_document()?);
+        (0..count_of_tables).try_for_each(|at| {
+            let table = page
+                .query_selector(&format!("[data-table='{at}']"))
+                .ok()??;
+            let style = web_sys::HtmlElement::style(table.unchecked_ref());
+            style
+                .set_property(
+                    "background",
+                    if chosen == Some(at) { "#dfe2fd" } else { "" },
+                )
+                .ok()
+        })
+    });
     let entry = move |(at, own): (usize, PageTable)| {
         view! {
             <button
@@ -88,7 +104,13 @@ fn page(PageCopy { html, tables }: PageCopy, position: RwSignal<Option<usize>>) 
     };
     view! {
         <div class="page-copy">
-            <iframe title="The page" sandbox="allow-same-origin" srcdoc=html on:load=listen />
+            <iframe
+                node_ref=frame
+                title="The page"
+                sandbox="allow-same-origin"
+                srcdoc=html
+                on:load=listen
+            />
             <div>{tables.into_iter().enumerate().map(entry).collect_view()}</div>
         </div>
     }
@@ -96,10 +118,11 @@ fn page(PageCopy { html, tables }: PageCopy, position: RwSignal<Option<usize>>) 
 }
 
 fn first_rows(table: PageTable) -> impl IntoView {
-    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|own| view! { <td>{own}</td> }).collect_view()}</tr> };
+    let cell = |text: String| view! { <td>{text}</td> };
+    let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(cell).collect_view()}</tr> };
     view! {
         <code>{table.selector}</code>
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Its first rows">
                 <tbody>{table.first_rows.into_iter().map(row).collect_view()}</tbody>
             </table>

@@ -76,7 +76,8 @@ pub fn Secrets(source: Bound<Fetch>) -> impl IntoView {
             }}
         </datalist>
         <p class="hint">
-            "Each has a name, to use in braces, and a record that keeps its value. Loaders that name one record share it."
+            "Each has a name, to use in braces, and a record that keeps its value. "
+            "Loaders that name one record share it."
         </p>
         <div>
             <button on:click=move |_| secrets.add()>"Add a secret"</button>

@@ -90,6 +90,7 @@ pub fn Variables(source: Bound<Fetch>) -> impl IntoView {
     };
     let add_set =
         move |_| variables.update(|own| own.sets.push(vec![String::new(); own.names.len()]));
+    let is_full = move || !has_names.get() || count.get() >= MOST_SHOWN;
     let paste = move |on_close| {
         let text = RwSignal::new(String::new());
         let submit = task(async move || {
@@ -118,14 +119,15 @@ pub fn Variables(source: Bound<Fetch>) -> impl IntoView {
         </div>
         <p class="hint">
             {move || {
-                (count.get() > MOST_SHOWN)
-                    .then(|| format!("These are the first {MOST_SHOWN} of {}. ", count.get()))
+                let all = Some(count.get()).filter(|own| *own > MOST_SHOWN)?;
+                Some(format!("These are the first {MOST_SHOWN} of {all}: paste to change others. "))
             }}
-            "The source is read once for each set, and its rows get the set's values. A sample reads three."
+            "The source is read once for each set, and its rows get the set's values. "
+            "A sample reads three."
         </p>
         <div class="set-tools">
             <button on:click=add_name>"Add a variable"</button>
-            <button on:click=add_set disabled=move || !has_names.get()>
+            <button on:click=add_set disabled=is_full>
                 "Add a set"
             </button>
             {opener("", "Paste sets", paste)}

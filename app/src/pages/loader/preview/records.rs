@@ -120,7 +120,7 @@ fn table(editor: Editor, address: Address, rows: Vec<RecordRow>) -> impl IntoVie
         }
     };
     view! {
-        <div class="table-frame">
+        <div class="table-frame" tabindex="0">
             <table aria-label="Records">
                 <thead>
                     <tr>

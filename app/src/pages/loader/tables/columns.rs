@@ -29,7 +29,9 @@ pub fn Columns(table: Bound<TableSettings>) -> impl IntoView {
     };
     let limits = move |_, column: Bound<TableColumn>| {
         let about = column.watch(|own| (own.name.clone(), own.kind, own.skip));
-        let size = move |label: String| view! { <Text label value=whole_number(part!(column.size)) placeholder="Any" /> };
+        let size = move |label: String| {
+            view! { <Text label value=whole_number(part!(column.size)) placeholder="Any" /> }
+        };
         move || match about.get() {
             (name, Kind::Text, false) => {
                 Some(size(format!("Most characters in {name}")).into_any())

@@ -119,7 +119,8 @@ pub fn Inputs(inputs: Bound<Vec<Input>>) -> impl IntoView {
         let (label, yaml) = BLANKS[format as usize];
         opener("", label, move |on_close| {
             let on_apply = Callback::new(move |own| inputs.update(|all| all.push(own)));
-            view! { <InputEditor title=format!("A new input: {title}") start=Err(yaml) on_apply on_close /> }
+            let title = format!("A new input: {title}");
+            view! { <InputEditor title start=Err(yaml) on_apply on_close /> }
         })
     };
     view! {

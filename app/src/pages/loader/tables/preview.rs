@@ -362,7 +362,7 @@ fn rejected(editor: Editor, preview: Signal<TablePreview>) -> AnyView {
                 <div class="tools">
                     <button on:click=download>"Download them all, with their reasons"</button>
                 </div>
-                <div class="table-frame">
+                <div class="table-frame" tabindex="0">
                     <table aria-label="Bad rows">
                         <thead>
                             <tr>

@@ -33,7 +33,7 @@ pub fn Comparing(pair: Pair) -> impl IntoView {
             {[("", "Settings"), ("yaml", "As YAML")].map(tab)}
             {(!editor.is_served.get_untracked()).then(|| tab(("file", "On a file")))}
         </nav>
-        <div class="tab-page padded">
+        <div class="tab-page padded" tabindex="0">
             {move || match current.get().as_str() {
                 "yaml" => view! { <YamlLines pair /> }.into_any(),
                 "file" => view! { <OnFile pair /> }.into_any(),

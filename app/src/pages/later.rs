@@ -1,0 +1,111 @@
+//! The pages that a first visit does not need. Their code is split off the browser's program, and
+//! fetched when one of them is first wanted.
+
+use engine::definition::SharedKind;
+use leptos::prelude::*;
+use leptos_router::ChooseView;
+
+use super::{SIGN_IN_PATH, access, data, graphs, loader, loaders, loads, runs, shared, tables};
+use crate::calls::Failure;
+
+#[derive(Clone, Copy)]
+pub enum Later {
+    Loaders,
+    Loader,
+    Data,
+    Record,
+    Tables,
+    Table,
+    Graphs,
+    Graph,
+    Node,
+    Loads,
+    Load,
+    Held,
+    Runs,
+    Sets,
+    Types,
+    Shared(SharedKind),
+    Settings,
+    Account,
+    People,
+    Audit,
+}
+
+#[cfg(target_arch = "wasm32")]
+impl From<leptos::wasm_split::SplitLoaderError> for Failure {
+    fn from(_: leptos::wasm_split::SplitLoaderError) -> Self {
+        Self::Unreachable
+    }
+}
+
+/// With no page, it only sees to it that the code is there.
+#[cfg_attr(
+    target_arch = "wasm32",
+    leptos::wasm_split::wasm_split(pages, wasm_split_path = leptos::wasm_split, fallible)
+)]
+fn view_of(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
+    Ok(page.map(|page| match page {
+        Later::Loaders => loaders::Loaders().into_any(),
+        Later::Loader => loader::Loader().into_any(),
+        Later::Data => data::Data().into_any(),
+        Later::Record => data::Record().into_any(),
+        Later::Tables => tables::Tables().into_any(),
+        Later::Table => tables::Table().into_any(),
+        Later::Graphs => graphs::Graphs().into_any(),
+        Later::Graph => graphs::Graph().into_any(),
+        Later::Node => graphs::Node().into_any(),
+        Later::Loads => loads::Loads().into_any(),
+        Later::Load => loads::Load().into_any(),
+        Later::Held => loads::Held().into_any(),
+        Later::Runs => runs::Runs().into_any(),
+        Later::Sets => shared::Sets().into_any(),
+        Later::Types => shared::Types().into_any(),
+        Later::Shared(kind) => view! { <shared::SharedItem kind /> }.into_any(),
+        Later::Settings => shared::Settings().into_any(),
+        Later::Account => access::Account().into_any(),
+        Later::People => access::People().into_any(),
+        Later::Audit => access::Audit().into_any(),
+    }))
+}
+
+async fn fetched(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
+    cfg_select! {
+        target_arch = "wasm32" => view_of(page).await,
+        _ => view_of(page),
+    }
+}
+
+pub fn fetch_ahead() {
+    leptos::task::spawn_local(async { _ = fetched(None).await });
+}
+
+/// Fetches the code that the page at a path needs to come to life.
+///
+/// # Errors
+/// When the server does not have it for this program, or does not answer.
+pub async fn fetch_for(path: &str) -> Result<(), Failure> {
+    match path == "/" || path == SIGN_IN_PATH || path.starts_with("/welcome/") {
+        true => Ok(()),
+        false => fetched(None).await.map(drop),
+    }
+}
+
+impl ChooseView for Later {
+    async fn choose(self) -> AnyView {
+        let failed = |failure: Failure| {
+            view! {
+                <div class="empty" role="alert">
+                    <p>{failure.to_string()}</p>
+                    <button on:click=|_| _ = location().reload()>"Try again"</button>
+                </div>
+            }
+            .into_any()
+        };
+        fetched(Some(self))
+            .await
+            .map_or_else(failed, |own| own.unwrap_or_else(|| ().into_any()))
+    }
+
+    async fn preload(&self) {}
+}

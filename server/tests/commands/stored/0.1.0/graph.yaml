@@ -1,0 +1,2 @@
+code: FISH
+graph: {name: fish}
