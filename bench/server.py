@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -73,6 +74,8 @@ def serving(binary: str) -> Iterator[Server]:
             try:
                 lines = (line.split()[-1] for line in process.stdout or [] if " is at " in line)
                 server = Server(binary, next(lines), Path(folder), address=next(lines))
+                # The server would stop once its log had filled the pipe.
+                threading.Thread(target=lambda: list(process.stdout or []), daemon=True).start()
                 server.sign_in()
                 yield server
             finally:

@@ -151,6 +151,10 @@ test("a failure reaches a mail server and a webhook", async ({ app, page, server
   await expect.poll(() => [mails.length, hooks.length]).toEqual([1, 1]);
   expect(mails[0]).toContain("Subject: Sheetloom: GAS failed");
   expect(JSON.parse(hooks[0])).toMatchObject({ kind: "failure", link: `${server.url}/runs?loader=GAS` });
+  for (const path of ["/", "/loaders/GAS"]) {
+    await app.open(path);
+    await expect(page.getByRole("status").filter({ hasText: "The last run of GAS failed." })).toContainText("403");
+  }
 });
 
 test("of 200 runs on two servers each loads once, though one server is killed", async ({ app, server }) => {

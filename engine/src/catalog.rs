@@ -46,6 +46,8 @@ pub struct LoaderSummary {
     pub makes: String,
     /// The time by which a file was expected and has not come.
     pub late_since: Option<DateTime<Utc>>,
+    /// Why its last run failed, if it did.
+    pub failure: Option<String>,
     /// Whether only chosen people see it and its data.
     pub is_restricted: bool,
 }

@@ -204,6 +204,7 @@ pub async fn list(
     let summary = |(code, name, version, is_restricted, loads, last_load, makes)| LoaderSummary {
         makes,
         late_since: None,
+        failure: None,
         code,
         name,
         version,

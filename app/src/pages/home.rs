@@ -6,7 +6,7 @@ use super::loader_path;
 use crate::calls;
 use crate::desk::{Desk, DropArea};
 use crate::me::{Only, may, may_edit};
-use crate::parts::{HeldLoads, Time, Title, awaited};
+use crate::parts::{HeldLoads, Time, Title, awaited, failed_run};
 
 const RECENT_LOADERS: usize = 5;
 
@@ -75,9 +75,12 @@ fn recent(page: Page<LoaderSummary>) -> impl IntoView {
             </li>
         }
     };
+    let failed = |own: &LoaderSummary| Some(failed_run(&own.code, own.failure.clone()?));
+    let failures = page.items.iter().filter_map(failed).collect_view();
     let rows = page.items.into_iter().take(RECENT_LOADERS).map(row);
     (page.total > 0).then(|| {
         view! {
+            {failures}
             <h2>"Recent loaders"</h2>
             <ul class="recent">{rows.collect_view()}</ul>
         }

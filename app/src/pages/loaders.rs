@@ -68,6 +68,10 @@ fn table(page: Page<LoaderSummary>, search: &str, on_deleted: Callback<bool>) ->
                                 <span class="badge warning">"late"</span>
                             }
                         })}
+                    {loader.failure.map(|cause| view! {
+                        " "
+                        <span class="badge warning" title=cause>"last run failed"</span>
+                    })}
                 </td>
                 <td>
                     <code>{loader.code.clone()}</code>

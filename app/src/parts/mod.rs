@@ -11,6 +11,7 @@ mod dialog;
 mod differences;
 mod events_table;
 mod fact_changes;
+mod failed_run;
 mod fields;
 mod follow;
 mod form_dialog;
@@ -45,6 +46,7 @@ pub use self::dialog::{Dialog, download_footer};
 pub use self::differences::{Differences, SettingList, change_row};
 pub use self::events_table::events_table;
 pub use self::fact_changes::FactChanges;
+pub use self::failed_run::failed_run;
 pub use self::fields::{
     Area, Check, Credential, Day, Folded, Pick, RemoveButton, Text, YamlArea, choice, listed,
     optional_number, whole_number,

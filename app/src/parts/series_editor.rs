@@ -146,7 +146,7 @@ fn Card(
                 />
             </div>
             <div class="pair">
-                {calendar_choice(part!(series.calendar), "As the upload's")}
+                {calendar_choice(part!(series.calendar), "As the loader's")}
                 {choice("By", part!(series.method), Method::ALL)}
             </div>
             <Folded title="Name, and gaps">

@@ -68,13 +68,10 @@ impl Inspector {
         let of_series =
             read.filter_map(|new| Some((stored.series.iter().find(|own| own.id == new.id)?, new)));
         let of_series = of_series.flat_map(|(old, new)| {
+            let (old, new) = (old.of_events(), new.of_events());
             [
-                (
-                    "currency",
-                    old.currency.as_str().into(),
-                    new.currency.as_str().into(),
-                ),
-                ("unit", old.units.as_str().into(), new.units.as_str().into()),
+                ("currency", old[0].into(), new[0].into()),
+                ("unit", old[1].into(), new[1].into()),
             ]
         });
         let plain = |text: &str| fold(text).replace([' ', '(', ')', '[', ']', '.'], "");

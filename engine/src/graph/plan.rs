@@ -209,15 +209,15 @@ impl GraphPlan {
                 let subject = subject(*slot, words);
                 match held {
                     Some(old) => format!(
-                        "{subject} is stored as {}, and is {} here. To replace it, allow updates \
-                         on Headers.",
+                        "{subject} is stored as {}, and is {} here. To replace it, put TRUE in \
+                         column E of its row on Headers.",
                         told(old),
                         told(&new)
                     ),
                     None if statement.removes => format!("{subject} is not there to be deleted."),
                     None => format!(
-                        "{subject} does not exist. Add it to a NODE column, or allow its creation \
-                         in column F of Headers."
+                        "{subject} does not exist. Add it to a NODE column, or put TRUE in \
+                         column F of its relation on Headers."
                     ),
                 }
             };

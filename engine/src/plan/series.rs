@@ -17,12 +17,23 @@ const MOST_SERIES: usize = 200;
 pub(super) struct SeriesRecipe {
     series: Series,
     templates: [Template; 3],
+    /// The source currency and units, for one that reads the values which those are about.
+    sources: Option<[Template; 2]>,
 }
 
 impl SeriesRecipe {
     pub fn make(&self, properties: &Properties) -> Series {
         let [name, currency, units] = self.templates.each_ref().map(|own| render(own, properties));
+        let converts = self.sources.as_ref().map(|sources| {
+            let [from_currency, from_units] = sources.each_ref().map(|own| render(own, properties));
+            [
+                or_default(&from_currency, &currency),
+                or_default(&from_units, &units),
+            ]
+            .map(str::to_owned)
+        });
         Series {
+            converts: converts.filter(|from| from.each_ref() != [&currency, &units]),
             name,
             currency,
             units,
@@ -100,8 +111,16 @@ pub(super) fn compile(
             missing_as_zero: own.missing_as_zero,
             currency: String::new(),
             units: String::new(),
+            converts: None,
         };
-        SeriesRecipe { series, templates }
+        let reads_values =
+            matches!(&series.source, Source::Events { field, .. } if *field == value_field);
+        let sources = reads_values.then(|| [currency.clone(), units.clone()]);
+        SeriesRecipe {
+            series,
+            templates,
+            sources,
+        }
     };
     let recipes = definitions.iter().enumerate().map(recipe).collect();
     mark_cycles(&names.ids, &uses, compiler);

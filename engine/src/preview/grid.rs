@@ -40,12 +40,16 @@ impl Grid {
         columns: Range<u32>,
     ) -> Result<Self, Box<Note>> {
         let sheet = workbook.sheet(index).map_err(Note::from)?;
-        let nothing = Coverage::default();
+        let (has_layout, nothing) = (coverage.is_some(), Coverage::default());
         let coverage = coverage.unwrap_or(&nothing);
         let areas = || coverage.on(index);
         let cell = |row: u32, column: u32| {
             let cell = sheet.cell(row, column);
-            let tint = coverage.tint(sheet, row, column);
+            let tint = if has_layout {
+                coverage.tint(sheet, row, column)
+            } else {
+                Tint::None
+            };
             let text = match cell {
                 Cell::Number(number) => crate::numbers::shown(number),
                 other => other.text().chars().take(MOST).collect(),

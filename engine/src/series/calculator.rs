@@ -49,6 +49,15 @@ impl StoredRecord {
 }
 
 impl Series {
+    /// The currency and the units that an event series' events are in.
+    pub fn of_events(&self) -> [&str; 2] {
+        let own = [&self.currency, &self.units];
+        self.converts
+            .as_ref()
+            .map_or(own, |from| from.each_ref())
+            .map(String::as_str)
+    }
+
     fn plain(id: String, source: Source) -> Self {
         Self {
             id,
@@ -59,6 +68,7 @@ impl Series {
             missing_as_zero: false,
             currency: String::new(),
             units: String::new(),
+            converts: None,
         }
     }
 }
@@ -188,7 +198,11 @@ impl Calculator {
             Source::Smart { base, expression } => (base, expression),
             Source::Events { list, field } => {
                 let mut points = read(&record, &series, (list, field))?;
-                points.measure = self.conversions.measure(&series.currency, &series.units);
+                let [currency, units] = series.of_events();
+                points.measure = self.conversions.measure(currency, units);
+                if series.converts.is_some() {
+                    points = self.converted(points, &series, &record)?;
+                }
                 return Ok(fitted(points, &series)?);
             }
         };
@@ -206,7 +220,8 @@ impl Calculator {
         for input in expression.inputs() {
             let parts = match input {
                 Input::Name(name) if name == BASE => {
-                    vec![self.converted(&own(base), &series, &record)?]
+                    let points = self.points(&own(base))?;
+                    vec![self.converted(points, &series, &record)?]
                 }
                 Input::Name(name) if record.series.iter().any(|own| own.id == *name) => {
                     vec![self.points(&own(name))?]
@@ -234,11 +249,10 @@ impl Calculator {
     /// The base in the series' currency and units. Each of its own periods has its own rate.
     fn converted(
         &mut self,
-        base: &SeriesKey,
+        mut points: Points,
         series: &Series,
         record: &StoredRecord,
     ) -> Result<Points, Halt> {
-        let mut points = self.points(base)?;
         let target = self.conversions.measure(&series.currency, &series.units);
         convert_units(&mut points, &target, &record.properties)?;
         if let (Some(own), Some(wanted)) = (&mut points.measure.money, target.money)

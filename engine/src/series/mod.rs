@@ -43,11 +43,14 @@ pub struct Series {
     pub method: Method,
     #[serde(default, skip_serializing_if = "is_default")]
     pub missing_as_zero: bool,
-    /// What an event series' values are in, and what a smart series converts its base to.
+    /// What its values are in. A smart series converts its base to them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub currency: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub units: String,
+    /// The currency and units of an event series' events, where it has others of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub converts: Option<[String; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

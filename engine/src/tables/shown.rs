@@ -212,4 +212,6 @@ pub struct Delivery {
 pub struct Expectation {
     pub next: Option<DateTime<Utc>>,
     pub late_since: Option<DateTime<Utc>>,
+    /// Why its last run failed, if it did.
+    pub failure: Option<String>,
 }

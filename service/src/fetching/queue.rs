@@ -132,10 +132,13 @@ impl Turn {
             .await
             .unwrap_or_else(|own| self.after_failure(own, source));
         let ended = Ending { address, ..ended };
-        let had_failed = runs::last_has_failed(&self.transaction, *loader).await?;
+        let failing_since = runs::failing_since(&self.transaction, *loader).await?;
+        let had_failed = failing_since.is_some();
+        // A row of failures has one key, so each recipient hears of it once, however late added.
+        let first = failing_since.filter(|_| ended.state == RunState::Failed);
         runs::end(&self.transaction, run.number, &ended).await?;
         let alert = match ended.state {
-            RunState::Failed if !had_failed => Some((
+            RunState::Failed => Some((
                 Kind::Failure,
                 format!("The run for {} failed. {}", run.date, ended.error),
             )),
@@ -154,7 +157,7 @@ impl Turn {
                 .raise(
                     &self.transaction,
                     definition,
-                    &format!("run {}", run.number),
+                    &format!("run {}", first.unwrap_or(run.number)),
                 )
                 .await?;
         }

@@ -243,16 +243,37 @@ pub async fn baseline(
         .transpose()
 }
 
-/// Whether the loader's last run to end, before this one, failed.
-pub async fn last_has_failed(transaction: &Transaction, loader: LoaderId) -> Result<bool> {
+/// The first of the loader's runs that have failed since one last got its file.
+pub async fn failing_since(transaction: &Transaction, loader: LoaderId) -> Result<Option<i32>> {
     let query = "
-        SELECT state = 'failed' FROM runs
-        WHERE loader = $1 AND state IN ('loaded', 'unchanged', 'held', 'failed')
-        ORDER BY ended_at DESC LIMIT 1";
+        SELECT number FROM runs WHERE loader = $1 AND state = 'failed' AND ended_at > (
+            SELECT coalesce(max(ended_at), '-infinity') FROM runs
+            WHERE loader = $1 AND state IN ('loaded', 'unchanged', 'held')
+        )
+        ORDER BY ended_at LIMIT 1";
     Ok(transaction
-        .column::<bool>(query, vec![loader.0.into()])
+        .column(query, vec![loader.0.into()])
         .await?
-        == [true])
+        .pop())
+}
+
+/// Those of these loaders whose last run has failed, each by its code and with the cause.
+pub async fn failures(
+    connection: &impl ConnectionTrait,
+    codes: Vec<String>,
+) -> Result<Vec<(String, String)>> {
+    let query = "
+        SELECT code, error FROM loaders, LATERAL (
+            SELECT state, error FROM runs
+            WHERE loader = id AND state IN ('loaded', 'unchanged', 'held', 'failed')
+            ORDER BY ended_at DESC LIMIT 1
+        ) AS last
+        WHERE code = ANY ($1) AND deleted_at IS NULL AND state = 'failed'";
+    let query = Statement::from_sql_and_values(DbBackend::Postgres, query, [codes.into()]);
+    let rows = connection.query_all_raw(query).await?;
+    rows.iter()
+        .map(|own| Ok(own.try_get_many_by_index()?))
+        .collect()
 }
 
 pub async fn end(transaction: &Transaction, number: i32, ending: &Ending) -> Result<()> {

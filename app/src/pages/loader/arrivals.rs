@@ -8,7 +8,7 @@ use engine::wording::grouped;
 use leptos::prelude::*;
 
 use crate::calls;
-use crate::parts::{Icon, Time, follow, ticking};
+use crate::parts::{Icon, Time, failed_run, follow, ticking};
 
 /// Files come while the page is open.
 const REFRESH: Duration = Duration::from_secs(5);
@@ -16,6 +16,7 @@ const REFRESH: Duration = Duration::from_secs(5);
 /// Tells `loads` when a file has come, so that the lists beside it follow.
 #[component]
 pub fn Arrivals(loader: Code, loads: RwSignal<u32>, saves: Trigger) -> impl IntoView {
+    let code = loader.to_string();
     let ticks = ticking(REFRESH);
     let source = move || {
         ticks.track();
@@ -38,13 +39,18 @@ pub fn Arrivals(loader: Code, loads: RwSignal<u32>, saves: Trigger) -> impl Into
         }
     });
     view! {
+        {move || Some(failed_run(&code, expectation.get().failure?))}
         {move || due(expectation.get())}
         {move || deliveries.get().filter(|own| !own.is_empty()).map(log)}
     }
     .into_any()
 }
 
-fn due(Expectation { next, late_since }: Expectation) -> Option<AnyView> {
+fn due(
+    Expectation {
+        next, late_since, ..
+    }: Expectation,
+) -> Option<AnyView> {
     Some(match late_since {
         Some(at) => view! {
             <div class="banner warning late" role="status">

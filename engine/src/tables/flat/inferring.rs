@@ -155,10 +155,11 @@ impl Evidence {
 
     fn take_number(&mut self, cell: CellRef<'_>) -> bool {
         let text = cell.text();
-        self.has_code = crate::numbers::is_plain(&text) && is_code(&text);
+        let is_code = is_code(&text);
+        self.has_code = is_code && crate::numbers::is_plain(&text);
         let readings = match cell {
-            Cell::Number(_) if !is_code(&text) => MARKS.map(|_| Some((text.clone(), None))),
-            Cell::Text(text) if !is_code(text) => {
+            Cell::Number(_) if !is_code => MARKS.map(|_| Some((text.clone(), None))),
+            Cell::Text(text) if !is_code => {
                 let read = |at: usize| self.numbers[at].and_then(|_| exact(text, MARKS[at]));
                 [read(0), read(1)]
             }
@@ -189,6 +190,13 @@ impl Evidence {
         // Digits alone are a code or a number, though they may spell a date.
         let is_digits =
             matches!(cell, Cell::Text(text) if text.bytes().all(|own| own.is_ascii_digit()));
+        // Every order reads `2024-01-31` alike, so where one does the others need not.
+        let is_iso = match cell {
+            Cell::Text(text) if let [a, b, c, d, b'-', _, _, b'-', ..] = text.as_bytes() => {
+                [a, b, c, d].iter().all(|own| own.is_ascii_digit())
+            }
+            _ => false,
+        };
         for order in &mut self.orders {
             let read = order
                 .as_mut()
@@ -200,6 +208,9 @@ impl Evidence {
                     self.has_clock |= stamp.has_clock;
                     self.has_financial |= stamp.is_financial;
                     self.offsets[usize::from(stamp.offset.is_some())] = true;
+                    if is_iso {
+                        return;
+                    }
                 }
                 _ => *order = None,
             }

@@ -185,3 +185,12 @@ fn settings_with_a_wrong_row_are_refused() {
     assert!(refusal(|own| own.words[0].scale = 0.0).contains("above 0"));
     assert!(refusal(|own| own.words[0].unit = "BAG".into()).contains("The unit of"));
 }
+
+#[test]
+fn an_event_series_with_other_units_than_its_source_converts_them() {
+    let series = "currency: USD, units: MT, definitions: [{id: OUT, units: KG}]";
+    let out = Records::default()
+        .add("A", "2024-01 9000", series)
+        .get("A:OUT");
+    assert_is(&out, 9.0, "USD/KG");
+}

@@ -26,11 +26,11 @@ pub fn Series() -> impl IntoView {
     let empty = |text: String| view! { <p class="empty">{text}</p> }.into_any();
     let page = move || match all.get() {
         _ if editor.planned.read().series_definitions().is_empty() => empty(
-            "This loader makes no series. Choose a series set, or start a new one.".to_owned(),
+            "This loader makes no series. Under Series set, choose one or press New.".to_owned(),
         ),
         Some(Ok(series)) if !series.is_empty() => {
             let about = format!(
-                "On {}, from this file's events alone.",
+                "On {}, from this file's events alone. Choose another under Records.",
                 series[0].key.record
             );
             let on_chart = series.clone();

@@ -119,11 +119,10 @@ fn Made(made: Memo<Vec<SeriesDefinition>>) -> impl IntoView {
         });
         view! { <li><span class="id">{series.id}</span><small>{source}</small>{value}</li> }
     };
-    let record = move || {
-        Some(format!(
-            "First values on {}",
-            values.read().first()?.key.record
-        ))
+    let record = move || match values.read().first() {
+        Some(first) => format!("First values on {}", first.key.record),
+        None if editor.desk.file().is_some() => String::new(),
+        None => "Records get these series at the next load. The last file will do.".to_owned(),
     };
     view! {
         <div aria-busy=move || editor.series.is_stale.get().to_string()>
@@ -166,6 +165,9 @@ fn WaysToSave(set: Bound<String>, own: Bound<Vec<SeriesDefinition>>) -> impl Int
                 {move || if has_set() { "Use the set as saved" } else { "Make no series" }}
             </button>
         </div>
+        <p class="hint" hidden=move || !has_set()>
+            "The loader keeps this copy for later files too, until you use the set as saved."
+        </p>
     }
     .into_any()
 }

@@ -29,7 +29,12 @@ pub fn GraphName() -> impl IntoView {
         <Text label="Graph" value=name list="graph-names" />
         <datalist id="graph-names">{options}</datalist>
         <p class="hint">
-            "Loaders that name one graph share it. The workbook's sheet Headers says all the rest."
+            "Loaders that name one graph share it. The workbook's sheet Headers says all the rest, "
+            "with a row for each heading:"
+        </p>
+        <p class="hint">
+            "A the heading, B its key, C attribute or relation, D a datatype, "
+            "E TRUE to allow updates, F TRUE to create a relation's target."
         </p>
     }
     .into_any()
