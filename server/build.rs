@@ -53,11 +53,19 @@ mod assets {
                     .demangle(*program != page)
                     .web(true)?
                     .omit_default_module_path(false)
-                    .remove_name_section(is_release)
-                    .remove_producers_section(true)
                     .generate(&bound)?;
             }
-            assets.extend(files_in(&bound, "")?);
+            for (name, content) in files_in(&bound, "")? {
+                let is_stripped = is_release && name.ends_with(".wasm");
+                assets.push((
+                    name,
+                    if is_stripped {
+                        without_names(&content)?
+                    } else {
+                        content
+                    },
+                ));
+            }
         }
         embed(&assets, &out, is_release)
     }
@@ -71,6 +79,19 @@ mod assets {
         wasm_split_cli_support::transform(options)
             .map(drop)
             .map_err(|own| anyhow::anyhow!("{own:?}"))
+    }
+
+    /// The names of its functions are a third of a program's size, even when it is packed.
+    fn without_names(program: &[u8]) -> Result<Vec<u8>> {
+        let mut stripped = wasm_encoder::Module::new();
+        for payload in wasmparser::Parser::new(0).parse_all(program) {
+            // Custom sections have the id 0.
+            if let Some((id @ 1.., range)) = payload?.as_section() {
+                let data = &program[range.start.try_into()?..range.end.try_into()?];
+                stripped.section(&wasm_encoder::RawSection { id, data });
+            }
+        }
+        Ok(stripped.finish())
     }
 
     /// Builds in a target folder of its own, since the outer build holds the lock on its one.

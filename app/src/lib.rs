@@ -26,7 +26,7 @@ pub use crate::calls::tables::SftpSite;
 use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
 pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, fetch_for, own_path, sign_in_path};
-use crate::pages::{Home, Later, Missing, SignIn, Welcome};
+use crate::pages::{Home, Later, LoaderScreen, Missing, SignIn, Welcome};
 use crate::side_bar::SideBar;
 
 /// The whole document. `assets` is the folder that the server has its scripts and styles in.
@@ -80,7 +80,7 @@ pub fn App() -> impl IntoView {
                 <FlatRoutes fallback=Missing>
                     <Route path=path!("/") view=Home ssr=whole() />
                     <Route path=path!("/loaders") view=Later::Loaders ssr=whole() />
-                    <Route path=path!("/loaders/:code") view=Later::Loader ssr=whole() />
+                    <Route path=path!("/loaders/:code") view=LoaderScreen ssr=whole() />
                     <Route path=path!("/data") view=Later::Data ssr=whole() />
                     <Route path=path!("/data/:id") view=Later::Record ssr=whole() />
                     <Route path=path!("/tables") view=Later::Tables ssr=whole() />

@@ -49,7 +49,7 @@ pub use self::graphs::GraphFormat;
 pub use self::load::{Consent, LoadRequest, Watch};
 pub use self::loaders::SaveRequest;
 pub use self::loads::Step;
-pub use self::outside::Outside;
+pub use self::outside::{Outside, http_client};
 pub use self::reading::File;
 pub use self::tables::{Batch, Sent};
 

@@ -26,3 +26,14 @@ impl Outside {
         }
     }
 }
+
+/// The start of any HTTP client. It trusts the system's certificate authorities, and follows no
+/// redirect.
+pub fn http_client() -> reqwest::ClientBuilder {
+    // It fails only where one is installed already.
+    #[expect(deprecated, reason = "the database driver and SFTP use ring too")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+        .redirect(reqwest::redirect::Policy::none())
+        .user_agent(concat!("Sheetloom/", env!("CARGO_PKG_VERSION")))
+}

@@ -1,17 +1,22 @@
-//! The pages that a first visit does not need. Their code is split off the browser's program, and
-//! fetched when one of them is first wanted.
+//! The pages that a first visit does not need. Their code is split off the browser's program in two
+//! parts, the loader screen and the rest, and each is fetched when it is first wanted.
 
 use engine::definition::SharedKind;
 use leptos::prelude::*;
 use leptos_router::ChooseView;
 
-use super::{SIGN_IN_PATH, access, data, graphs, loader, loaders, loads, runs, shared, tables};
+use super::{
+    SIGN_IN_PATH, access, data, graphs, is_loader_path, loader, loaders, loads, runs, shared,
+    tables,
+};
 use crate::calls::Failure;
+
+#[derive(Clone, Copy)]
+pub struct LoaderScreen;
 
 #[derive(Clone, Copy)]
 pub enum Later {
     Loaders,
-    Loader,
     Data,
     Record,
     Tables,
@@ -44,10 +49,9 @@ impl From<leptos::wasm_split::SplitLoaderError> for Failure {
     target_arch = "wasm32",
     leptos::wasm_split::wasm_split(pages, wasm_split_path = leptos::wasm_split, fallible)
 )]
-fn view_of(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
+fn later(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
     Ok(page.map(|page| match page {
         Later::Loaders => loaders::Loaders().into_any(),
-        Later::Loader => loader::Loader().into_any(),
         Later::Data => data::Data().into_any(),
         Later::Record => data::Record().into_any(),
         Later::Tables => tables::Tables().into_any(),
@@ -69,15 +73,27 @@ fn view_of(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
     }))
 }
 
-async fn fetched(page: Option<Later>) -> Result<Option<AnyView>, Failure> {
-    cfg_select! {
-        target_arch = "wasm32" => view_of(page).await,
-        _ => view_of(page),
-    }
+#[cfg_attr(
+    target_arch = "wasm32",
+    leptos::wasm_split::wasm_split(loader, wasm_split_path = leptos::wasm_split, fallible)
+)]
+fn loader_screen(page: Option<LoaderScreen>) -> Result<Option<AnyView>, Failure> {
+    Ok(page.map(|_| loader::Loader().into_any()))
 }
 
+/// A function that is split off is asynchronous, in the browser alone.
+macro_rules! fetched {
+    ($call:expr) => {
+        cfg_select! {
+            target_arch = "wasm32" => $call.await,
+            _ => $call,
+        }
+    };
+}
+
+/// A file is about to be dropped.
 pub fn fetch_ahead() {
-    leptos::task::spawn_local(async { _ = fetched(None).await });
+    leptos::task::spawn_local(async { _ = fetched!(loader_screen(None)) });
 }
 
 /// Fetches the code that the page at a path needs to come to life.
@@ -85,26 +101,38 @@ pub fn fetch_ahead() {
 /// # Errors
 /// When the server does not have it for this program, or does not answer.
 pub async fn fetch_for(path: &str) -> Result<(), Failure> {
-    match path == "/" || path == SIGN_IN_PATH || path.starts_with("/welcome/") {
-        true => Ok(()),
-        false => fetched(None).await.map(drop),
+    match path {
+        "/" | SIGN_IN_PATH => Ok(()),
+        _ if path.starts_with("/welcome/") => Ok(()),
+        _ if is_loader_path(path) => fetched!(loader_screen(None)).map(drop),
+        _ => fetched!(later(None)).map(drop),
     }
+}
+
+fn shown(page: Result<Option<AnyView>, Failure>) -> AnyView {
+    let failed = |failure: Failure| {
+        view! {
+            <div class="empty" role="alert">
+                <p>{failure.to_string()}</p>
+                <button on:click=|_| _ = location().reload()>"Try again"</button>
+            </div>
+        }
+        .into_any()
+    };
+    page.map_or_else(failed, |own| own.unwrap_or_else(|| ().into_any()))
 }
 
 impl ChooseView for Later {
     async fn choose(self) -> AnyView {
-        let failed = |failure: Failure| {
-            view! {
-                <div class="empty" role="alert">
-                    <p>{failure.to_string()}</p>
-                    <button on:click=|_| _ = location().reload()>"Try again"</button>
-                </div>
-            }
-            .into_any()
-        };
-        fetched(Some(self))
-            .await
-            .map_or_else(failed, |own| own.unwrap_or_else(|| ().into_any()))
+        shown(fetched!(later(Some(self))))
+    }
+
+    async fn preload(&self) {}
+}
+
+impl ChooseView for LoaderScreen {
+    async fn choose(self) -> AnyView {
+        shown(fetched!(loader_screen(Some(self))))
     }
 
     async fn preload(&self) {}

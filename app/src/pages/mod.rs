@@ -19,7 +19,7 @@ use leptos::prelude::*;
 
 pub use self::access::{SignIn, Welcome};
 pub use self::home::Home;
-pub use self::later::{Later, fetch_ahead, fetch_for};
+pub use self::later::{Later, LoaderScreen, fetch_ahead, fetch_for};
 pub use self::loads::may_undo;
 use crate::calls::Failure;
 use crate::parts::{Address, Title};
@@ -59,6 +59,10 @@ pub fn record_path(id: &str) -> String {
     Address::path_in("/data", id)
 }
 
+pub fn kept_file_path(load: i32) -> String {
+    format!("/api/v1/loads/{load}/file")
+}
+
 pub fn table_path(name: &str) -> String {
     Address::path_in("/tables", name)
 }
@@ -87,7 +91,8 @@ pub fn new_loader_path(name: &str, code: &Code, is_source: bool) -> String {
 }
 
 pub fn is_loader_path(path: &str) -> bool {
-    path.starts_with(&loader_path(""))
+    path.strip_prefix(&loader_path(""))
+        .is_some_and(|code| !code.is_empty())
 }
 
 #[component]

@@ -9,8 +9,9 @@ impl Definition {
     pub fn merged(&self, theirs: &Self, base: &Self) -> Self {
         let [mine, theirs, base] = [self, theirs, base].map(written_out);
         let merged = merge(mine.as_ref(), theirs.as_ref(), base.as_ref());
+        // Through text, since reading from a `Value` would add 400 kB to the page's code.
         merged
-            .and_then(|own| serde_json::from_value(own).ok())
+            .and_then(|own| serde_json::from_str(&own.to_string()).ok())
             .unwrap_or_else(|| self.clone())
     }
 }

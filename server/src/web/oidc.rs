@@ -12,6 +12,7 @@ use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use axum_extra::extract::CookieJar;
+use oauth2_reqwest::ReqwestClient;
 use openidconnect::core::{
     CoreAuthenticationFlow, CoreClient, CoreProviderMetadata, CoreUserInfoClaims,
 };
@@ -41,7 +42,7 @@ struct Provider {
     issuer: IssuerUrl,
     client: ClientId,
     settings: Oidc,
-    http: reqwest::Client,
+    http: ReqwestClient,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,12 +61,12 @@ pub fn router(settings: &Oidc) -> Result<Router> {
     else {
         return Ok(Router::new());
     };
-    let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
+    let http = service::http_client().timeout(Duration::from_secs(10));
     let provider = Provider {
         issuer: IssuerUrl::new(issuer).context("--oidc-issuer is not a URL")?,
         client: ClientId::new(client),
         settings: settings.clone(),
-        http: http.timeout(Duration::from_secs(10)).build()?,
+        http: http.build()?.into(),
     };
     let routes = Router::new()
         .route(app::PROVIDER_PATH, get(start))

@@ -75,20 +75,6 @@ impl Folder {
         command
     }
 
-    pub fn postgres_process(&self) -> Option<String> {
-        let file = fs::read_to_string(self.path("data/postgres/postmaster.pid")).ok()?;
-        file.lines().next().map(str::to_owned)
-    }
-
-    /// Kills the private Postgres, and these of its sessions, which may have ended meanwhile.
-    pub fn kill_postgres(&self, sessions: &str) {
-        let postgres = self.postgres_process().unwrap();
-        signal(
-            "KILL",
-            &format!("{postgres} {sessions} 2>/dev/null || true"),
-        );
-    }
-
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(self.start(arguments))
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
 
-use crate::folder::{Folder, Outcome};
+use crate::folder::{Folder, Outcome, signal};
 
 /// A command that has loaded the prices, and now holds the database while it waits for input.
 fn waiting_load(folder: &Folder) -> Child {
@@ -22,6 +22,22 @@ fn waiting_load(folder: &Folder) -> Child {
 
 fn exported_values(folder: &Folder) -> usize {
     folder.run("export").exits(0).output.lines().count() - 1
+}
+
+impl Folder {
+    pub fn postgres_process(&self) -> Option<String> {
+        let file = fs::read_to_string(self.path("data/postgres/postmaster.pid")).ok()?;
+        file.lines().next().map(str::to_owned)
+    }
+
+    /// Kills the private Postgres, and these of its sessions, which may have ended meanwhile.
+    pub fn kill_postgres(&self, sessions: &str) {
+        let postgres = self.postgres_process().unwrap();
+        signal(
+            "KILL",
+            &format!("{postgres} {sessions} 2>/dev/null || true"),
+        );
+    }
 }
 
 #[test]

@@ -5,7 +5,6 @@
 mod api;
 #[path = "../../../store/tests/store/database.rs"]
 mod database;
-#[allow(dead_code)]
 #[path = "../commands/folder.rs"]
 mod folder;
 mod operating;

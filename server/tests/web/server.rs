@@ -57,9 +57,7 @@ impl Server {
     }
 
     pub fn nobody(&self) -> Caller {
-        let client = reqwest::Client::builder()
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none());
+        let client = service::http_client().no_proxy();
         Caller {
             client: client.build().unwrap(),
             url: self.url.clone(),

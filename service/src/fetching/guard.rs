@@ -59,17 +59,9 @@ impl Outside {
         if let Some(client) = known.get() {
             return Ok(client.clone());
         }
-        // It fails only where one is installed already.
-        #[expect(
-            deprecated,
-            reason = "the database driver, sign-in and SFTP all use ring"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // A proxy would resolve names itself, past the check.
-        let builder = Client::builder()
+        let builder = crate::http_client()
             .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            .user_agent(concat!("Sheetloom/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(TO_CONNECT)
             .read_timeout(TO_HEAR_MORE)
             .timeout(TO_FINISH);

@@ -23,7 +23,7 @@ impl Kept {
 }
 
 fn packed(statements: &Statements) -> Result<Vec<u8>> {
-    let bytes = postcard::to_stdvec(statements).map_err(std::io::Error::other);
+    let bytes = postcard::to_vec(statements).map_err(std::io::Error::other);
     bytes
         .and_then(|own| zstd::bulk::compress(&own, 1))
         .map_err(damaged)
