@@ -55,16 +55,20 @@ def time_sheetjs(page: Any, script: str, file: Path) -> None:
     timings["SheetJS's reading"].append(page.evaluate(READ) / 1000)
 
 
+def visit(page: Any, server: Server, path: str) -> None:
+    name, value = server.headers["Cookie"].split(";")[0].split("=")
+    page.context.add_cookies([{"name": name, "value": value, "url": server.address}])
+    page.goto(server.address + path, wait_until="networkidle")
+    print(f"A first visit to {path}: {page.evaluate(WEIGHT) / 1000:.0f} kB")
+
+
 def time_preview(page: Any, server: Server, file: Path) -> None:
     def record(name: str) -> None:
         milliseconds, blocked = page.evaluate("watched")
         timings[name].append(milliseconds / 1000)
         timings[f"{name}, its longest task of over 50 ms"].append(blocked / 1000)
 
-    name, value = server.headers["Cookie"].split(";")[0].split("=")
-    page.context.add_cookies([{"name": name, "value": value, "url": server.address}])
-    page.goto(server.address, wait_until="networkidle")
-    print(f"A first visit: {page.evaluate(WEIGHT) / 1000:.0f} kB")
+    visit(page, server, "/")
     page.evaluate(WATCH, ["change", "1,000,000"])
     page.set_input_files("input[type=file]", file)
     record("From the drop to the preview")
@@ -81,6 +85,9 @@ def main(binary: str) -> None:
         file, script = write(Path(folder, "prices.xlsx"), Prices().wide()), sheetjs(Path(folder))
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium)
+            for path in ["/data", "/loaders/new"]:
+                with browser.new_context() as context:
+                    visit(context.new_page(), server, path)
             for _ in range(ROUNDS):
                 with browser.new_context() as context:
                     time_sheetjs(context.new_page(), script, file)

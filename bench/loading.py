@@ -3,11 +3,16 @@
 Each round has a private Postgres of its own in a temporary folder, which all loaders use.
 """
 
+import json
+import socket
 import statistics
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
+
+import paramiko
 
 from server import Server, print_timings, serving, timed, timings
 from workbook import Prices, write
@@ -57,6 +62,25 @@ def time_api(server: Server, _layout: str, releases: dict[str, Path]) -> None:
             server.fetch("/api/v1/loaders/BENCH/loads", file.read_bytes())
 
 
+def time_sftp(binary: str, releases: dict[str, Path]) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        host, port = probe.getsockname()
+    with serving(binary, "--sftp", f"{host}:{port}") as server:
+        loader = server.loader(next(iter(releases.values())), "BENCH")
+        server.fetch("/api/v1/loaders/BENCH", loader.read_bytes(), "PUT")
+        password = server.run("sftp-users", "make", "BENCH", "bench").strip()
+        with paramiko.Transport((host, port)) as transport:
+            transport.connect(username="bench", password=password)
+            client = transport.open_sftp_client()
+            assert client is not None
+            for count, (name, file) in enumerate(releases.items(), 1):
+                server.settle()
+                with timed(f"{name}, by SFTP"):
+                    client.put(file, file.name)
+                    while json.loads(server.fetch("/api/v1/loads"))["total"] < count:
+                        time.sleep(0.02)
+
+
 def main(binary: str) -> None:
     for layout, days, sheets in [("wide", 2000, Prices.wide), ("long", 500, Prices.long)]:
         with tempfile.TemporaryDirectory() as folder:
@@ -69,6 +93,8 @@ def main(binary: str) -> None:
             for measure in [time_commands, time_api] * ROUNDS:
                 with serving(binary) as server:
                     measure(server, layout, releases)
+            for _ in range(ROUNDS):
+                time_sftp(binary, releases)
     print_timings()
     for name, sizes in megabytes.items():
         print(f"{name}: {statistics.median(sizes):.0f} MB")

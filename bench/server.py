@@ -64,10 +64,10 @@ class Server(Database):
 
 
 @contextmanager
-def serving(binary: str) -> Iterator[Server]:
+def serving(binary: str, *options: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"DATABASE_URL": "", "SHEETLOOM_DATA_DIR": folder}
-        command = [binary, "serve", "--listen", "127.0.0.1:0"]
+        command = [binary, "serve", "--listen", "127.0.0.1:0", *options]
         with subprocess.Popen(
             command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as process:

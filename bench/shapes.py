@@ -10,6 +10,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import xlwt
+from pyxlsbwriter import XlsbWriter
+
 from database import Database, empty_database
 from workbook import Prices, Rows, Sheets, write
 
@@ -66,10 +69,39 @@ def write_ods(path: Path, sheets: Sheets) -> Path:
     return path
 
 
-WRITERS = {".xlsx": write, ".ods": write_ods, ".csv": write_csv, ".html": write_html}
+def write_xlsb(path: Path, sheets: Sheets) -> Path:
+    with XlsbWriter(str(path)) as workbook:
+        for name, rows in sheets.items():
+            workbook.add_sheet(name)
+            workbook.write_sheet(rows)
+    return path
+
+
+def write_xls(path: Path, sheets: Sheets) -> Path:
+    workbook, dated = xlwt.Workbook(), xlwt.easyxf(num_format_str="yyyy-mm-dd")
+    sheet = workbook.add_sheet("Prices")
+    for number, row in enumerate(sheets["Prices"]):
+        sheet.write(number, 0, row[0], dated)
+        for column, value in enumerate(row[1:], 1):
+            sheet.write(number, column, value)
+    workbook.save(path)
+    return path
+
+
+WRITERS = {
+    ".xlsx": write,
+    ".xlsb": write_xlsb,
+    ".xls": write_xls,
+    ".ods": write_ods,
+    ".csv": write_csv,
+    ".html": write_html,
+}
 FILES: dict[str, Callable[[], Sheets]] = {
     "2 records of 5 days.xlsx": Prices(2, 5).wide,
     "500 records of 2,000 days.xlsx": Prices().wide,
+    "500 records of 2,000 days.xlsb": Prices().wide,
+    # A sheet of xls has 256 columns.
+    "250 records of 4,000 days.xls": Prices(250, 4000).wide,
     "500 records of 2,000 days.ods": Prices().wide,
     "500 records of 2,000 days.csv": Prices().wide,
     "500 records of 2,000 days.html": Prices().wide,

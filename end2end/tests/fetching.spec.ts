@@ -101,6 +101,10 @@ test("a JSON API is asked for each set with a secret, which is then found nowher
   await app.field("Variable").fill("hub");
   await app.field("Variable").blur();
   await expect(app.field("URL")).toHaveValue(`${url}/?site={hub}&key={API key}`);
+  const addresses = page.getByLabel("Address", { exact: true });
+  await app.field("URL").fill(`${url}/?site={hub}`);
+  await addresses.getByText("and 1 more").click();
+  await expect(addresses.locator("code")).toHaveText(["TTF", "NBP", "PEG", "ZEE%20%26%20Co"].map((own) => `${url}/?site=${own}`));
   await app.field("URL").fill(`${url}/?key={API key}`);
   await unfold(app, "Secrets");
   await app.button("Add a secret").click();

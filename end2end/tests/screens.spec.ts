@@ -5,9 +5,12 @@ import { text, timber, workbook } from "../support/files";
 
 const LISTS = ["/", "/loaders", "/data", "/tables", "/graphs", "/loads", "/runs", "/sets", "/types", "/settings", "/people", "/audit", "/account", "/nowhere"];
 
-/** With SCREENSHOTS set to a folder, it also saves each look there. */
+const LOOKS = [["light", 1440], ["dark", 390]] as const;
+const OTHER_LOOKS = [["dark", 1440], ["light", 390]] as const;
+
+/** With SCREENSHOTS set to a folder, it takes all four looks, and saves each there. */
 async function inspect(page: Page, name: string): Promise<void> {
-  for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
+  for (const [colorScheme, width] of [...LOOKS, ...(process.env.SCREENSHOTS ? OTHER_LOOKS : [])]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
     const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).setLegacyMode().analyze();
@@ -15,7 +18,7 @@ async function inspect(page: Page, name: string): Promise<void> {
     expect.soft(serious.map((own) => `${own.id}: ${own.nodes[0].html}`), `${name}, ${colorScheme}`).toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), `the width of ${name}`).toBeLessThanOrEqual(width);
     if (process.env.SCREENSHOTS) {
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replaceAll(/\W+/g, "-")}-${colorScheme}.png` });
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name.replaceAll(/\W+/g, "-")}-${colorScheme}-${width}.png` });
     }
   }
 }
@@ -50,6 +53,26 @@ test("so is every page that has something", async ({ app, page, server }) => {
   await app.drop(text("empty.csv"));
   await expect(page.getByRole("alert")).toContainText("The file is empty");
   await inspect(page, "failed drop");
+});
+
+test("so is every page that has failed", async ({ app, page, server }) => {
+  test.slow();
+  const missing = ["loaders/GONE", "data/GONE", "tables/uploads.gone", "graphs/gone", "loads/9", "held/9", "sets/GONE"];
+  await visit(app, "missing", missing.map((own) => `/${own}`));
+
+  server.load(await timber(), "MAFF");
+  await app.open("/loaders/MAFF");
+  await app.drop(text("other.csv", "Date,Rain", "2024-01-01,3"));
+  await expect(app.preview.getByRole("alert")).toBeVisible();
+  await inspect(page, "failed preview");
+
+  await page.route("**/calls/**", (route) => route.abort());
+  for (const name of ["Loaders", "Data", "Loads", "Runs", "Settings"]) {
+    await page.setViewportSize({ width: 1440, height: 900 });
+    await app.link(name).first().click();
+    await expect(app.button("Try again").first()).toBeVisible();
+    await inspect(page, `unreachable ${name}`);
+  }
 });
 
 test("a file is chosen and loaded by the keyboard alone", async ({ app, page }) => {

@@ -1,5 +1,5 @@
 import { type App, expect, test } from "../support/app";
-import { timber, withPrices } from "../support/files";
+import { text, timber, withPrices } from "../support/files";
 import type { Server } from "../support/server";
 
 const made = (app: App, id: string) =>
@@ -81,23 +81,42 @@ test("saving as a new set chooses it, and choosing another drops changes", async
 test("a new set is made from scratch, with a cycle and an unknown base marked", async ({ app, page }) => {
   await app.start(await timber());
   await app.button("New", page.getByRole("group", { name: "Series set setting" })).click();
-  await expect(made(app, "VALUE")).toContainText("13,300");
+  await app.dialog.getByLabel("Name", { exact: true }).fill("Changes");
   await app.button("Add a series").click();
   await app.button("Add a series").click();
   await card(app, "SERIES").getByLabel("Based on").selectOption("SERIES_2");
-  await app.field("Expression of SERIES_2").fill("BASE + SERIES");
+  await app.dialog.getByLabel("Expression of SERIES_2").fill("BASE + SERIES");
   await expect(card(app, "SERIES")).toContainText("SERIES → SERIES_2 → SERIES");
-  await expect(app.button("Load")).toBeDisabled();
+  await app.button("Save the set").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("cannot be made of itself");
 
   await app.button("Remove the series", card(app, "SERIES_2")).click();
   await expect(card(app, "SERIES")).toContainText("There is no series “SERIES_2” here");
   await card(app, "SERIES").getByLabel("Based on").selectOption("VALUE");
-  await app.field("Expression of SERIES").fill("change(BASE)");
+  await app.dialog.getByLabel("Expression of SERIES").fill("change(BASE)");
+  await app.button("Save the set").click();
+  await expect(app.field("Series set")).toHaveValue("Changes");
+  await expect(app.field("Source currency")).toHaveValue("{ConvertedCurrency}");
+  await expect(made(app, "VALUE")).toContainText("13,300");
+  await expect(app.headline).toContainText("18 series of the set Changes");
   await app.link("Series", app.preview).click();
   await app.preview.getByRole("checkbox", { name: "SERIES" }).check();
   await expect(app.preview.getByRole("table", { name: "Values" }).getByRole("row").nth(1)).toHaveText(/2026-09\s*14,160\s*370/);
   await app.load();
   await expect(app.outcome).toContainText("18 series");
+});
+
+test("a record leads to a converted series, with no second drop", async ({ app, server }) => {
+  server.load(text("metals.csv", "Month,Copper", ",$/mt", "2024M01,9000", "2024M02,9500"), "METAL");
+  await app.open("/data/METAL_COPPER");
+  await app.link("Convert it, or add series").click();
+  await app.button("New series set").click();
+  await app.dialog.getByLabel("Name", { exact: true }).fill("By the kilo");
+  await app.dialog.getByLabel("Units of VALUE").fill("KG");
+  await app.button("Save the set").click();
+  await expect(made(app, "VALUE")).toContainText("USD/KG");
+  await app.load();
+  expect(server.run("series", "METAL_COPPER:VALUE")).toMatch(/,9\n.*,9\.5\n/);
 });
 
 test("a set is edited on its own page, and is not deleted while in use", async ({ app, page, server }) => {

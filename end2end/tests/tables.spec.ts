@@ -9,7 +9,7 @@ test("a dropped file becomes a table, whose next load is overwritten and undone"
   await app.button("Load it as a table").click();
   await expect(app.field("Type of Code")).toHaveValue("Text");
   await expect(app.button("Load")).toBeDisabled();
-  await app.button("en-AU (31/01/2022)").click();
+  await app.button("31/01/2022 (en-AU)").click();
   await app.field("On a bad cell").selectOption("Flag the row in ErrorString");
   await app.field("Name of Item").fill("part");
   await page.getByLabel("Load id").fill("april");

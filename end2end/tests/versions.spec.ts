@@ -32,13 +32,27 @@ test("versions are saved, compared and restored", async ({ app, page, server }) 
   await expect(comparison).toContainText("Values: 6 would change");
   await expect(comparison.getByRole("row", { name: /WET_NORTH:DAILY:ID_20240131000000 inches/ })).toContainText("0.5");
 
-  await list.last().click();
-  await app.button("Restore").click();
+  await app.button("Restore").last().click();
   await app.button("Restore as a new version").click();
   await expect(list.first()).toContainText(/Version 4.*Restored version 1/);
   await app.link("Back to the settings").click();
   await expect(app.field("Record _id")).toHaveValue("RAIN_{Name}");
   await expect(app.identity).toHaveText(/v4$/);
+});
+
+test("saving a loader that its last file would not pass warns first", async ({ app, person, server }) => {
+  server.load(rainfall(), "RAIN");
+  await app.open("/loaders/RAIN");
+  await app.field("Record _id").fill("RAIN_{Nome}");
+  await app.button("Save").click();
+  await expect(app.dialog.getByRole("alert")).toContainText(/A file like the last will not load.*Nome/);
+  await app.button("Save it anyway").click();
+  await expect(app.identity).toHaveText(/v2$/);
+
+  const uploader = await person("uploader");
+  await uploader.open("/loaders/RAIN");
+  await uploader.drop(rainfall());
+  await expect(uploader.preview).toContainText("Ask an editor to mend it.");
 });
 
 test("deleting the latest version leaves it on the load that used it", async ({ app, page, server }) => {

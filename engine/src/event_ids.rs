@@ -58,7 +58,8 @@ impl IdPattern {
         let milliseconds = if has("{eventtime}") {
             Some(1000)
         } else {
-            (has("{date}") || year && month && has("{day}")).then_some(86_400_000)
+            (has("{date}") || year && month && has("{day}"))
+                .then_some(crate::dates::MILLISECONDS_IN_DAY.into())
         };
         let key = |instant: Instant| match milliseconds {
             Some(unit) => instant.local_milliseconds().div_euclid(unit),

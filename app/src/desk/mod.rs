@@ -117,20 +117,19 @@ impl Desk {
         });
     }
 
-    pub fn take_example(self, name: &'static str) {
+    /// Takes a file that the server has at a path, as if it had been dropped.
+    pub fn take_from(self, path: String, name: String) {
         worker::warm_up();
-        self.begin(State::Reading(name.to_owned()));
+        let turn = self.begin(State::Reading(name.clone()));
         let fetch = async move {
-            let response = Request::get(&format!("/examples/{name}"))
-                .send()
-                .await
-                .ok()?;
-            content(&response).await
+            let response = answered(Request::get(&path).build()).await?;
+            content(&response).await.ok_or(Failure::Unreachable)
         };
         spawn_local(async move {
             match fetch.await {
-                Some(content) => self.take(name.to_owned(), content),
-                None => self.refuse(Failure::Unreachable.to_string()),
+                _ if self.turn.get_value() != turn => {}
+                Ok(content) => self.take(name, content),
+                Err(failure) => self.refuse(failure.to_string()),
             }
         });
     }

@@ -21,6 +21,9 @@ pub fn Home() -> impl IntoView {
         }
         false => "It goes to the loader that fits it. Nothing is saved until you load it.",
     };
+    let example = move |name: &'static str| {
+        move |_| desk.take_from(format!("/examples/{name}"), name.to_owned())
+    };
     view! {
         <Title text="Home" />
         <div class="home">
@@ -45,14 +48,9 @@ pub fn Home() -> impl IntoView {
                 })}
             <Only role=Role::Editor>
                 <p class="examples">
-                    <button on:click=move |_| {
-                        desk.take_example("orchard-prices.xlsx")
-                    }>"Try an example"</button>
+                    <button on:click=example("orchard-prices.xlsx")>"Try an example"</button>
                     <span>"with three sheets, or "</span>
-                    <button
-                        class="link"
-                        on:click=move |_| desk.take_example("ferry-passengers.xlsx")
-                    >
+                    <button class="link" on:click=example("ferry-passengers.xlsx")>
                         "one with a row for each value"
                     </button>
                 </p>

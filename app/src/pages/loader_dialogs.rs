@@ -83,7 +83,7 @@ pub fn NewLoader(
                 .then(|| choice(
                     "Its files",
                     Bound::of(fetches),
-                    [(false, "Are uploaded"), (true, "Are fetched from a URL, on a schedule")],
+                    [(false, "Are dropped or sent"), (true, "Are fetched from a URL, on a schedule")],
                 ))}
             <p class="hint">"Commands call the loader by its code, and its ids begin with it."</p>
         </FormDialog>

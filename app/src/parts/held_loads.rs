@@ -4,7 +4,7 @@ use engine::history::HeldLoad;
 use leptos::prelude::*;
 
 use super::{Icon, Time, awaited};
-use crate::calls;
+use crate::calls::{self, Failure};
 use crate::me::may;
 
 /// The loads that wait for someone: those of every loader, or of one.
@@ -45,8 +45,13 @@ pub fn HeldLoads(
             </li>
         }
     };
+    // The list beside these says that the server does not answer, and once is enough.
+    let held = async |_| match calls::history::held_loads().await {
+        Err(Failure::Unreachable | Failure::SignedOut) => Ok(Vec::new()),
+        other => other,
+    };
     awaited(
-        Resource::new(move || revision.get(), |_| calls::history::held_loads()),
+        Resource::new(move || revision.get(), held),
         move |mut all| {
             all.retain(|held| {
                 loader

@@ -38,9 +38,9 @@ impl<'a> Lines<'a> {
     pub fn finish(self) -> Vec<SeriesValues> {
         let line = |(mut points, name): (Vec<SeriesPoint>, &str)| {
             points.sort_by_key(|own| own.at.time);
-            let is_daily = points
-                .iter()
-                .all(|own| own.at.local_milliseconds() % 86_400_000 == 0);
+            let is_daily = points.iter().all(|own| {
+                own.at.local_milliseconds() % i64::from(crate::dates::MILLISECONDS_IN_DAY) == 0
+            });
             SeriesValues {
                 key: SeriesKey::new(&self.row.record, name),
                 name: String::new(),

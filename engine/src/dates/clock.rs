@@ -6,7 +6,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, rest, take_while};
 
-pub(super) const MILLISECONDS_IN_DAY: u32 = 86_400_000;
+pub const MILLISECONDS_IN_DAY: u32 = 86_400_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock {

@@ -16,6 +16,7 @@ mod zone;
 use chrono::{Days, Months, NaiveDate, NaiveDateTime, TimeDelta, Weekday};
 use serde::{Deserialize, Serialize};
 
+pub use self::clock::MILLISECONDS_IN_DAY;
 pub use self::pattern::Pattern;
 pub use self::spelling::{Decision, Spelling, decide, describe};
 pub use self::words::{MONTH_NAMES, is_weekday, month_named, role_of_heading};

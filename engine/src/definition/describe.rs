@@ -277,7 +277,7 @@ impl Definition {
                 .for_each(|own| writer.input(own));
             return writer.settings;
         }
-        writer.section = "What each upload makes".to_owned();
+        writer.section = "What each load makes".to_owned();
         writer.say("Record type", &self.records.kind);
         writer.say("Event type", &self.events.kind);
         writer.say("Series set", &series.set);

@@ -5,7 +5,7 @@ use super::{Input, LoadMode, OnBadCell, Part, TableSettings};
 
 impl Writer {
     pub(super) fn table(&mut self, table: &TableSettings) {
-        self.section = "What each upload does".to_owned();
+        self.section = "What each load does".to_owned();
         self.say("Table", table.table());
         self.say("Each load", LoadMode::ALL[table.mode as usize].2);
         self.say(

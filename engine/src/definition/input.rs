@@ -188,6 +188,13 @@ impl Input {
         }
     }
 
+    pub fn header_rows(&self) -> u16 {
+        match self.has_header_rows {
+            Some(false) => 0,
+            _ => self.header_rows_count.unwrap_or(1),
+        }
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.objects.iter().chain(&self.tables)
     }

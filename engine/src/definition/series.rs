@@ -26,6 +26,25 @@ pub struct SeriesSettings {
     pub definitions: Option<Vec<SeriesDefinition>>,
 }
 
+impl SeriesSettings {
+    /// Where no source currency or units are given, takes the one property that is named for each.
+    pub fn with_sources<'a>(mut self, properties: impl Iterator<Item = &'a str> + Clone) -> Self {
+        for (template, word) in [(&mut self.currency, "currency"), (&mut self.units, "unit")] {
+            let is_named = |name: &&str| {
+                let name = name.trim_end_matches(['s', 'S']);
+                let capitalised = word[..1].to_uppercase() + &word[1..];
+                let last = name.rsplit('_').next().unwrap_or(name);
+                last.eq_ignore_ascii_case(word) || last.ends_with(&capitalised)
+            };
+            let named: Vec<_> = properties.clone().filter(is_named).collect();
+            if let ([only], "") = (&named[..], template.as_str()) {
+                *template = format!("{{{only}}}");
+            }
+        }
+        self
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SeriesKind {

@@ -116,9 +116,9 @@ impl Locale {
         Self::ALL[self as usize].1
     }
 
-    /// `en-AU (31/01/2022)`
+    /// `31/01/2022 (en-AU)`. The example leads, since other countries write their dates so too.
     pub fn title(self) -> String {
-        format!("{} ({})", self.tag(), Self::ALL[self as usize].2)
+        format!("{} ({})", Self::ALL[self as usize].2, self.tag())
     }
 
     pub fn year_starts(self) -> u32 {

@@ -23,7 +23,7 @@ pub(crate) use self::{heading_roles::holds, ids::propose as propose_ids};
 use crate::definition::{Definition, Layout};
 use crate::extract::{Extract, extract};
 use crate::names::quoted;
-use crate::notes::{Change, Note, NoteCode};
+use crate::notes::{Change, Line, Note, NoteCode};
 use crate::plan::Plan;
 use crate::read::{ReadError, Workbook};
 
@@ -117,11 +117,21 @@ pub fn complete(workbook: &Workbook, blank: &Definition, layout: Layout) -> (Def
         change.apply(&mut changed);
         changed != definition
     };
+    // Dates with no heading are found by what they hold, which a format changes.
+    let may_move = |change: &Change| match change {
+        Change::Format { region, line, .. } => match line {
+            Line::Heading(_) => true,
+            Line::Column(at) => definition.layout.regions[*region].columns[*at]
+                .heading
+                .is_empty(),
+        },
+        _ => false,
+    };
     let has_problems = extracted.notes.has_problems();
     if extracted
         .settled
         .iter()
-        .any(|change| has_problems || is_overruled(change))
+        .any(|change| has_problems || may_move(change) || is_overruled(change))
     {
         extracted = extract(workbook, &definition.layout, &definition.time_zone);
     }

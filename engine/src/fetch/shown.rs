@@ -75,8 +75,8 @@ pub struct SecretSummary {
 /// What a source would do, as its settings stand.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
-    /// Its first address for the date to load, with secrets hidden.
-    pub address: String,
+    /// Its addresses for the date to load, each once, with secrets hidden.
+    pub addresses: Vec<String>,
     /// The next times of its schedule, on its own clock.
     pub times: Vec<String>,
     pub mistake: Option<String>,

@@ -211,6 +211,16 @@ impl Examples {
         self.made.get(&setting)
     }
 
+    /// Each mistake, with the title of its setting.
+    pub fn mistakes(&self, definition: &Definition) -> Vec<String> {
+        let told = |(setting, made): (&Setting, &Result<String, Mistake>)| {
+            Some(setting.message(definition, made.as_ref().err()?))
+        };
+        let mut all: Vec<_> = self.made.iter().filter_map(told).collect();
+        all.sort();
+        all
+    }
+
     /// The names that a setting may use.
     pub fn names(&self, setting: Setting) -> &[String] {
         self.names.get(&setting).map_or(&[], Vec::as_slice)

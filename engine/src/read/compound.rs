@@ -8,9 +8,13 @@ use foldhash::HashSet;
 
 use super::ReadError;
 use super::excel::refusal;
+use crate::sheet::MAX_CELLS;
 
 const SHEET_START: usize = 0x85;
 const MERGES: usize = 0xE5;
+const RUN_OF_NUMBERS: usize = 0xBD;
+/// A formula, a shared text, a number, a text, a boolean or an error, and a short number.
+const CELLS: [usize; 6] = [0x06, 0xFD, 0x203, 0x204, 0x205, 0x27E];
 
 pub(super) fn open<Source: Read + Seek + Clone>(source: Source) -> Result<Xls<Source>, ReadError> {
     let broken = || ReadError::Damaged("it is cut off, or its structure is broken".to_owned());
@@ -26,6 +30,8 @@ pub(super) fn open<Source: Read + Seek + Clone>(source: Source) -> Result<Xls<So
     if !is_protected(&records) && has_short_merges(&records) {
         return Err(broken());
     }
+    (count_cells(&records) <= MAX_CELLS).ok_or(ReadError::TooManyCells)?;
+    drop(records);
     Xls::new(source).map_err(refusal)
 }
 
@@ -42,11 +48,24 @@ fn record(records: &[u8], start: usize) -> Option<(usize, &[u8], usize)> {
     Some((number(head, 2)?, body, start + 4 + body.len()))
 }
 
+fn all_records(records: &[u8]) -> impl Iterator<Item = (usize, &[u8], usize)> {
+    std::iter::successors(record(records, 0), |own| record(records, own.2))
+}
+
+/// calamine makes every cell of every sheet as it opens the file.
+fn count_cells(records: &[u8]) -> usize {
+    let cells = |(kind, body, _): (usize, &[u8], usize)| match kind {
+        RUN_OF_NUMBERS => body.len().saturating_sub(6) / 6,
+        _ => usize::from(CELLS.contains(&kind)),
+    };
+    all_records(records).map(cells).sum()
+}
+
 /// With a password the bodies of records are enciphered, and say nothing.
 fn is_protected(records: &[u8]) -> bool {
     const PASSWORD: usize = 0x2F;
-    let all = std::iter::successors(record(records, 0), |own| record(records, own.2));
-    all.take(4)
+    all_records(records)
+        .take(4)
         .any(|(kind, body, _)| kind == PASSWORD && number(body, 2) != Some(0))
 }
 

@@ -12,7 +12,8 @@ use crate::sheet::MAX_CELLS;
 pub(super) const MAX_UNPACKED_SIZE: u64 = 3 << 30;
 /// calamine holds a workbook's shared texts whole.
 pub(super) const MAX_TEXTS_SIZE: u64 = 1 << 30;
-const SHORTEST_CELL: u64 = "<c><v>1</v></c>".len() as u64;
+/// In xlsb. The shortest in xlsx, `<c><v>1</v></c>`, is longer.
+const SHORTEST_CELL: u64 = 11;
 
 pub(super) fn check(archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), ReadError> {
     let (mut all, mut of_sheets, mut sheets) = (0_u64, 0_u64, Vec::new());
@@ -24,44 +25,79 @@ pub(super) fn check(archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), Re
         (all <= MAX_UNPACKED_SIZE).ok_or(ReadError::TooLargeUnpacked)?;
         if part.name_raw().starts_with(b"xl/sharedStrings") {
             (part.size() <= MAX_TEXTS_SIZE).ok_or(ReadError::TooMuchText)?;
-        } else if part.name_raw().starts_with(b"xl/worksheets/")
-            && part.name_raw().ends_with(b".xml")
-        {
+        } else if part.name_raw().starts_with(b"xl/worksheets/") {
             of_sheets += part.size();
             sheets.push(index);
         }
     }
     if of_sheets > MAX_CELLS as u64 * SHORTEST_CELL {
-        count_xlsx(archive, &sheets)?;
+        let mut room = MAX_CELLS;
+        for index in sheets {
+            room -= match archive.by_index(index) {
+                Ok(part) if part.name_raw().ends_with(b".xml") => count_xlsx(part, room)?,
+                Ok(part) if part.name_raw().ends_with(b".bin") => count_xlsb(part, room)?,
+                _ => 0,
+            };
+        }
     }
     archive.by_name("content.xml").map_or(Ok(()), count_ods)
 }
 
-fn count_xlsx(
-    archive: &mut ZipArchive<impl Read + Seek>,
-    sheets: &[usize],
-) -> Result<(), ReadError> {
+/// Gives a part to `count` piece by piece, until it has more cells than there is room for. `count`
+/// takes from the piece what it has looked at, and gives the cells so far.
+fn count_cells(
+    mut part: impl Read,
+    room: usize,
+    mut count: impl FnMut(&mut Vec<u8>) -> usize,
+) -> Result<usize, ReadError> {
+    let (mut piece, mut cells) = (Vec::new(), 0);
+    while let Ok(1..) = part.by_ref().take(1 << 18).read_to_end(&mut piece) {
+        cells = count(&mut piece);
+        (cells <= room).ok_or(ReadError::TooManyCells)?;
+    }
+    Ok(cells)
+}
+
+fn count_xlsx(part: impl Read, room: usize) -> Result<usize, ReadError> {
     // Each value has two tags that end so, whatever their prefix.
-    let (ends, mut piece, mut tags) = (["v>", "is>"].map(Finder::new), Vec::new(), 0);
-    for &index in sheets {
-        let Ok(mut part) = archive.by_index(index) else {
-            continue;
-        };
-        while part
-            .by_ref()
-            .take(1 << 18)
-            .read_to_end(&mut piece)
-            .is_ok_and(|own| own > 0)
+    let (ends, mut tags) = (["v>", "is>"].map(Finder::new), 0);
+    count_cells(part, room, |piece| {
+        tags += ends
+            .iter()
+            .map(|own| own.find_iter(piece).count())
+            .sum::<usize>();
+        piece.clear();
+        tags / 2
+    })
+}
+
+/// A record of xlsb is its kind, its length and its body. Kinds 2 to 11 are filled cells.
+fn count_xlsb(part: impl Read, room: usize) -> Result<usize, ReadError> {
+    // Where the next record starts, which may be beyond this piece.
+    let (mut start, mut cells) = (0, 0);
+    count_cells(part, room, |piece| {
+        while let Some((kind, at)) = in_sevens(piece, start, 2)
+            && let Some((length, body)) = in_sevens(piece, at, 4)
         {
-            tags += ends
-                .iter()
-                .map(|own| own.find_iter(&piece).count())
-                .sum::<usize>();
-            (tags / 2 <= MAX_CELLS).ok_or(ReadError::TooManyCells)?;
-            piece.clear();
+            cells += usize::from((2..=11).contains(&kind));
+            start = body + length;
+        }
+        start -= piece.drain(..start.min(piece.len())).len();
+        cells
+    })
+}
+
+/// The number at a position, in up to `most` bytes of seven bits each, and the position after it.
+fn in_sevens(bytes: &[u8], start: usize, most: usize) -> Option<(usize, usize)> {
+    let mut number = 0;
+    for at in 0..most {
+        let byte = bytes.get(start + at)?;
+        number |= usize::from(byte & 0x7F) << (7 * at);
+        if *byte < 0x80 {
+            return Some((number, start + at + 1));
         }
     }
-    Ok(())
+    Some((number, start + most))
 }
 
 fn repeats(tag: &BytesStart<'_>, attribute: &str) -> u64 {
@@ -119,5 +155,26 @@ fn count_ods(content: impl Read) -> Result<(), ReadError> {
         let cells = earlier_cells.saturating_add(filled[0].saturating_mul(filled[1]));
         (cells <= MAX_CELLS as u64).ok_or(ReadError::TooManyCells)?;
         (text_size <= MAX_TEXTS_SIZE).ok_or(ReadError::TooMuchText)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cells_of_xlsb_are_counted_across_pieces() {
+        // A number, an empty cell, and a record with a kind and a length of two bytes each.
+        let records = [
+            &[5, 16][..],
+            &[5; 16],
+            &[1, 8],
+            &[5; 8],
+            &[0x94, 1, 0x81, 1],
+            &[5; 129],
+        ];
+        let sheet = records.concat().repeat(9000);
+        assert_eq!(count_xlsb(&sheet[..], 9000), Ok(9000));
+        assert_eq!(count_xlsb(&sheet[..], 8999), Err(ReadError::TooManyCells));
     }
 }

@@ -152,8 +152,9 @@ fn check_table(table: &TableSettings) -> Result<(), Flaw> {
 /// With its first flaw.
 pub fn check_input(input: &Input) -> Result<(), Flaw> {
     check_schema(&input.schema)?;
+    let is_nested = input.format() != InputFormat::Delimited;
     let kinds = [
-        !input.columns.is_empty(),
+        !input.columns.is_empty() || !is_nested && !input.table.is_empty(),
         !input.objects.is_empty(),
         !input.tables.is_empty(),
     ];
@@ -161,10 +162,7 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
         true => {
             "A definition has just one of columns (delimited), objects (JSON) and tables (XML)."
         }
-        false => {
-            "Add columns, with a name for each column of the file. For JSON add objects, and for \
-             XML tables."
-        }
+        false => "Add table and columns for delimited text, objects for JSON, or tables for XML.",
     };
     ensure(
         kinds.iter().filter(|own| **own).count() == 1,
@@ -194,7 +192,7 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
     if !input.file_name_column.is_empty() {
         check_column("fileNameColumn", &input.file_name_column, &mut taken)?;
     }
-    if input.format() != InputFormat::Delimited {
+    if is_nested {
         let message = "Each entry of objects or tables names its own table. Take this key out.";
         ensure(input.table.is_empty(), "table", "", message)?;
         return Shape::new(input).map(drop);
@@ -207,6 +205,12 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
     )?;
     check_name("table", &input.table)?;
     dialect(input)?;
+    ensure(
+        !input.columns.is_empty() || input.header_rows() > 0,
+        "table",
+        "",
+        "A file with no header row needs columns, with a name for each.",
+    )?;
     for column in &input.columns {
         let name = &column.name;
         ensure(

@@ -26,7 +26,8 @@ fn request(yaml: &str, time: &str) -> Request {
 
 #[test]
 fn dates_follow_java_s_patterns_and_skip_weekends_and_holidays() {
-    let yaml = "{url: 'http://x/{date:yyyy/MM}/{date:dMMMyy}_{previous:yyyyMMdd}_{date:YYYY-ww}?t={date:HH:mmXXX}', holidays: [2027-01-01]}";
+    let yaml = "{url: 'http://x/{date:yyyy/MM}/{date:dMMMyy}_{previous:yyyyMMdd}_\
+                {date:YYYY-ww}?t={date:HH:mmXXX}', holidays: [2027-01-01]}";
     assert_eq!(
         request(yaml, "2027-01-04T06:30:00+10:00").url,
         "http://x/2027/01/4Jan27_20261231_2027-01?t=06:30%2B10:00"
@@ -123,7 +124,8 @@ fn records_become_rows_with_their_paths_as_headings() {
         .unwrap(),
         "id,at,reading.mw,day 007,2027-01-01T00:00:00Z,1.25,2027-01-04"
     );
-    let xml = r#"<?xml version="1.0"?><report><head>Gas</head><rows><row hub="TTF"><price unit="EUR">31.5</price></row></rows></report>"#;
+    let xml = r#"<?xml version="1.0"?><report><head>Gas</head>
+        <rows><row hub="TTF"><price unit="EUR">31.5</price></row></rows></report>"#;
     for records in ["row", "report.rows.row", "''"] {
         assert_eq!(
             file(&format!("records: {records}"), xml).unwrap(),

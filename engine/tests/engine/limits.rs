@@ -2,8 +2,9 @@
 
 use sheetloom_engine::notes::Note;
 use sheetloom_engine::read::{ReadError, Workbook};
+use sheetloom_engine::sheet::MAX_CELLS;
 
-use crate::files::{Kind, sheet, with_part, xlsx};
+use crate::files::{Kind, compound, sheet, with_part, xlsx};
 use crate::settings::rigs;
 
 fn refusal(file: impl Into<Vec<u8>>) -> Option<ReadError> {
@@ -85,4 +86,12 @@ fn what_templates_make_of_each_other() {
     let is_named = |own: &Note| own.message.contains("limit of 100 kB");
     assert!(outcome.report.left_out.iter().any(is_named), "{outcome}");
     assert!(outcome.values().is_empty());
+}
+
+#[test]
+fn the_cells_of_an_xls_file() {
+    // A record that holds a run of 256 numbers.
+    let run = [&[0xBD, 0, 6, 6][..], &[0; 0x606]].concat();
+    let file = compound(&[("Workbook", &run.repeat(MAX_CELLS / 256 + 1))]);
+    assert_eq!(refusal(file), Some(ReadError::TooManyCells));
 }

@@ -162,3 +162,13 @@ fn a_file_that_lost_a_line_still_finds_its_loader() {
     );
     assert_eq!(matched("Date | Tonnes | Farm \n 2024-01-01 | 2 | Ash"), "");
 }
+
+#[test]
+fn a_format_that_fits_the_next_column_better_is_read_as_the_saved_loader_reads_it() {
+    // `detected` checks that the two agree.
+    let drawing = "2022/23 | 1871.1 | 5,5 | Jan \n 2022/23 | 4,5 | * | 5,5
+
+        Jan | 2021/22 | - | 2,5 | 3,5 \n 2022/23 | 1871.1 | 5,5 | Jan";
+    let outcome = detected(Kind::Html.write(&[sheet("Data", drawing)]));
+    assert_eq!(outcome.report.problems[0].code, NoteCode::EventIdTwice);
+}

@@ -62,7 +62,7 @@ fn differences_are_told_in_the_words_of_the_screen() {
             "Ids and names | Record _id | ES_{Fruit} | PT_{Fruit}",
             "Calculated fields | tax |  | value / 5",
             "Calculated fields | kilo | value / 20 | ",
-            "What each upload makes | Source units | MT | ",
+            "What each load makes | Source units | MT | ",
         ]
     );
 }

@@ -10,7 +10,7 @@ use super::{Alert, Kind};
 use crate::expecting::expectation;
 use crate::{Result, Service};
 
-const DAY: i64 = 86_400_000;
+const DAY: i64 = engine::dates::MILLISECONDS_IN_DAY as i64;
 
 async fn raise_if_stale(
     transaction: &Transaction,

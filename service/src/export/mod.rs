@@ -133,7 +133,9 @@ pub fn write_series(
         wide.by_local_time = series
             .iter()
             .all(|own| own.calendar != Some(Calendar::Intraday));
-        series.iter().try_for_each(|own| wide.add_series(own))?;
+        series
+            .iter()
+            .try_for_each(|own| wide.add_series(own, format))?;
         return wide.write(format, out);
     }
     let columns = [

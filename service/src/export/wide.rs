@@ -25,8 +25,12 @@ pub(super) struct Wide {
 
 impl Wide {
     /// A series that is named twice gets one column, since JSON and Parquet find them by name.
-    pub fn add_series(&mut self, series: &SeriesValues) -> Result<()> {
-        let name = series.key.to_string();
+    pub fn add_series(&mut self, series: &SeriesValues, format: Format) -> Result<()> {
+        // A workbook is read by people, and the other formats by programs.
+        let name = match format == Format::Xlsx && !series.measure.is_empty() {
+            true => format!("{} ({})", series.key, series.measure),
+            false => series.key.to_string(),
+        };
         if self.columns.iter().any(|own| own.0 == name) {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use chrono::NaiveDateTime;
+use engine::dates::MILLISECONDS_IN_DAY;
 use engine::export::{Cell, Kind, Table};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
@@ -113,7 +114,7 @@ fn write_time<'a>(
     time: NaiveDateTime,
     formats: &[Format; 2],
 ) -> Result<&'a mut Worksheet, XlsxError> {
-    let days = time.and_utc().timestamp_millis() as f64 / 86_400_000.0 + EPOCH;
+    let days = time.and_utc().timestamp_millis() as f64 / f64::from(MILLISECONDS_IN_DAY) + EPOCH;
     if days < FIRST_DAY {
         return sheet.write_string(row, column, engine::sheet::CellRef::Date(time).text());
     }

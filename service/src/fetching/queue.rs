@@ -126,7 +126,9 @@ impl Turn {
         } else {
             actor
         };
-        let address = source::address(source, zone(definition).local(*moment));
+        let address = source::addresses(source, zone(definition).local(*moment))
+            .next()
+            .unwrap_or_default();
         let ended = self
             .attempt(&actor, &saved, &address)
             .await

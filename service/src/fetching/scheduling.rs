@@ -1,5 +1,7 @@
 //! Turns the times of each schedule into runs, the missed ones too.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use engine::access::Role;
 use engine::dates::Zone;
@@ -94,8 +96,10 @@ impl Service {
             definition.source.clone().unwrap_or_default(),
             zone(definition),
         );
+        let addresses = super::source::addresses(&source, zone.local(moment(zone, date)?));
+        let mut seen = HashSet::new();
         let mut forecast = Forecast {
-            address: super::source::address(&source, zone.local(moment(zone, date)?)),
+            addresses: addresses.filter(|own| seen.insert(own.clone())).collect(),
             mistake: super::check(definition).err(),
             times: Vec::new(),
         };

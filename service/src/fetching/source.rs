@@ -34,20 +34,15 @@ pub(super) struct Fetching {
     definition: Arc<Definition>,
 }
 
-/// The first address that a source reads, with its secrets hidden.
-pub(super) fn address(source: &Fetch, time: DateTime<FixedOffset>) -> String {
-    let set = source
-        .variables
-        .each_set()
-        .first()
-        .copied()
-        .unwrap_or_default();
-    let request = Request::new(source, time, set, &|_| HIDDEN.to_owned());
-    request
-        .ok()
-        .filter(|_| !source.has_script())
+/// The address of each set of variables, with its secrets hidden. A script has none.
+pub(super) fn addresses(
+    source: &Fetch,
+    time: DateTime<FixedOffset>,
+) -> impl Iterator<Item = String> {
+    let sets = source.variables.each_set().into_iter();
+    sets.filter(|_| !source.has_script())
+        .filter_map(move |set| Request::new(source, time, set, &|_| HIDDEN.to_owned()).ok())
         .map(|own| own.url)
-        .unwrap_or_default()
 }
 
 impl Asker {

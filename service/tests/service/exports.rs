@@ -190,8 +190,13 @@ async fn series_come_back_long_and_wide_with_a_row_for_a_day_in_any_zone() {
         assert_eq!(written(&series[..1], Some(Shape::Long)), long);
         let plain = json!([["time", "value"], [one, 3.0], [two, 5.0]]);
         assert_eq!(written(&series[..1], None), plain);
+        let units = if format == Format::Xlsx {
+            " (USD/KG)"
+        } else {
+            ""
+        };
         let wide = json!([
-            ["time", "APPLE:M", "PEAR:M"],
+            ["time", format!("APPLE:M{units}"), format!("PEAR:M{units}")],
             [one, 3.0, null],
             [two, 5.0, 7.0]
         ]);

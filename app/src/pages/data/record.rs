@@ -12,6 +12,8 @@ use super::overlay::Overlay;
 use super::past::{EventHistory, PastBanner, as_of, as_of_button};
 use super::properties::Properties;
 use crate::calls;
+use crate::me::may_edit;
+use crate::pages::loader_path;
 use crate::parts::{
     Address, Bound, FormDialog, Pager, SeriesList, SeriesView, Tabs, Title, awaited,
     editors_opener, events_table, kept_cell, list_query, opener, task,
@@ -205,6 +207,11 @@ fn Overview(record: RecordDetail, on_change: Callback<()>) -> impl IntoView {
                 .collect(),
         )
     };
+    let loader = record.loaders.first().filter(|_| is_now && may_edit());
+    let more_series = loader.map(|code| {
+        let href = Address::of(&loader_path(code), [("file", "last"), ("tab", "series")]);
+        view! { <a href=href>"Convert it, or add series"</a> }
+    });
     let title = record.name.clone().unwrap_or_else(id);
     view! {
         <Title text=title.clone() />
@@ -225,6 +232,7 @@ fn Overview(record: RecordDetail, on_change: Callback<()>) -> impl IntoView {
                 {opener("link", "Overlay another record's series", move |on_close| view! {
                     <Overlay shown on_close />
                 })}
+                {more_series}
             </div>
             <Tabs label="Views of the record" tabs />
         </div>

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::editor::Editor;
 use crate::calls::{self, Failure};
-use crate::me::Me;
+use crate::me::{Me, Only};
 use crate::parts::{Alert, Bound, Check, FormDialog, choice, follow, task};
 
 #[component]
@@ -58,6 +58,9 @@ pub fn Access(on_close: Callback<()>) -> impl IntoView {
                 "Others do not see a restricted loader, its loads and files, or any record that it \
                  feeds: not on pages, in series, by the API or in SQL."
             </p>
+            <Only role=Role::Administrator>
+                <a href="/people" target="_blank">"Invite someone"</a>
+            </Only>
         </FormDialog>
     }
     .into_any()

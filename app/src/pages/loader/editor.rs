@@ -161,13 +161,17 @@ impl Editor {
         }
     }
 
-    /// Takes in a set or a type that was saved from this screen.
-    pub fn add_shared(self, saved: SavedShared) {
+    /// Takes in a set or a type that is saved from this screen, and makes it the chosen one.
+    pub fn choose_once_saved(self, chosen: Bound<String>) -> Callback<SavedShared> {
         let name = |own: &SavedShared| (own.item.kind(), own.item.key().to_owned());
-        self.shared.update(|all| {
-            all.retain(|own| name(own) != name(&saved));
-            all.push(saved);
-        });
+        Callback::new(move |saved: SavedShared| {
+            let new = name(&saved);
+            self.shared.update(|all| {
+                all.retain(|own| name(own) != new);
+                all.push(saved);
+            });
+            chosen.set(new.1);
+        })
     }
 
     pub fn basis(self) -> Basis {

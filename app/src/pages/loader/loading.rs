@@ -192,8 +192,12 @@ pub fn LoadButton() -> impl IntoView {
         compared => asked.set(compared),
     };
     let question = move |Comparison { report, digest, .. }| {
-        let checks = report
-            .checks()
+        // What goes unread is worth the same look.
+        let unread = report
+            .warnings
+            .iter()
+            .filter(|own| own.code == NoteCode::ColumnNotRead);
+        let checks = (report.checks().chain(unread))
             .map(|own| note(editor, own.clone()))
             .collect_view();
         let confirm = move |_| {

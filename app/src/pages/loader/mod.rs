@@ -1,4 +1,4 @@
-//! The loader screen: its settings beside a preview of the dropped file, and its uploads.
+//! The loader screen: its settings beside a preview of the dropped file, and its loads.
 
 mod access;
 mod arrivals;

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::editor::Editor;
 use crate::calls::{self, Failure};
-use crate::parts::{Bound, Differences, FormDialog, Text, Time, follow, task};
+use crate::parts::{Bound, Differences, FormDialog, Icon, Text, Time, follow, task};
 
 impl Editor {
     /// Saves a definition as the next version. A conflict opens its own dialog.
@@ -40,8 +40,19 @@ pub fn SaveDialog(on_close: Callback<()>) -> impl IntoView {
         .saved
         .get()
         .map(|own| editor.differences(&own.0, &editor.definition.read()));
+    let mistakes = editor.examples.read().mistakes(&editor.planned.read());
+    let warning = (!mistakes.is_empty()).then(|| {
+        let text = format!("A file like the last will not load. {}", mistakes.join(" "));
+        view! { <div class="banner warning" role="alert">{Icon::Warning.view()} <p>{text}</p></div> }
+    });
+    let button = if warning.is_some() {
+        "Save it anyway"
+    } else {
+        "Save the version"
+    };
     view! {
-        <FormDialog title="Save a new version" button="Save the version" submit on_close>
+        <FormDialog title="Save a new version" button submit on_close>
+            {warning}
             <Text label="Comment" value=Bound::of(comment) placeholder="Optional: why it changed" />
             {differences.map(|differences| view! { <Differences differences /> })}
         </FormDialog>

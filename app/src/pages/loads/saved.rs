@@ -48,9 +48,7 @@ pub fn Load() -> impl IntoView {
 #[component]
 fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
     let (number, title) = (load.number, format!("Load {}", load.number));
-    let file = load
-        .has_file
-        .then(|| format!("/api/v1/loads/{number}/file"));
+    let file = load.has_file.then(|| crate::pages::kept_file_path(number));
     let (report, has_series) = (&load.report, load.report.has_series());
     let made = if load.kind == LoadKind::File {
         report.summary()

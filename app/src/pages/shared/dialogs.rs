@@ -15,13 +15,17 @@ use crate::parts::{
 #[component]
 pub fn NewSet(
     title: &'static str,
-    definitions: Vec<SeriesDefinition>,
+    #[prop(into)] definitions: Signal<Vec<SeriesDefinition>>,
     on_saved: Callback<SavedShared>,
     on_close: Callback<()>,
+    /// Where the series are edited in the dialog, their editor.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
-    let (naming, definitions) = (Naming::new(String::new()), StoredValue::new(definitions));
+    let (naming, start) = (Naming::new(String::new()), definitions.get_untracked());
+    let is_edited = Signal::derive(move || *definitions.read() != start);
     let submit = task(async move || {
-        let ((name, code), definitions) = (naming.read()?, definitions.get_value());
+        let ((name, code), definitions) = (naming.read()?, definitions.get());
         let set = Shared::Set(SeriesSet {
             code: code.to_string(),
             name,
@@ -30,8 +34,13 @@ pub fn NewSet(
         on_saved.run(calls::shared::save(set, Basis::New).await?);
         Ok(())
     });
-    view! { <FormDialog title button="Save the set" submit on_close>{naming.fields()}</FormDialog> }
-        .into_any()
+    view! {
+        <FormDialog title button="Save the set" is_edited submit on_close>
+            {naming.fields()}
+            {children.map(|own| own())}
+        </FormDialog>
+    }
+    .into_any()
 }
 
 #[component]

@@ -116,7 +116,7 @@ pub fn Chart(series: Arc<[SeriesValues]>) -> impl IntoView {
         .iter()
         .flat_map(SeriesValues::known)
         .map(|own| time_of(own.0));
-    let whole = Scale::around(times, 86_400_000.0)?;
+    let whole = Scale::around(times, scales::DAY)?;
     let chart = View {
         series: StoredValue::new(series),
         whole,

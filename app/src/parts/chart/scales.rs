@@ -4,7 +4,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 
 use crate::parts::rounded;
 
-const DAY: f64 = 86_400_000.0;
+pub const DAY: f64 = engine::dates::MILLISECONDS_IN_DAY as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {

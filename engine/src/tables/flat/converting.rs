@@ -30,6 +30,12 @@ pub(super) struct Field {
 }
 
 impl Field {
+    /// The names of those that make the key.
+    pub fn key(fields: &[Self]) -> Vec<String> {
+        let keys = fields.iter().filter(|own| own.is_key);
+        keys.map(|own| own.name.clone()).collect()
+    }
+
     pub fn text(name: &str, origin: Origin) -> Self {
         Self {
             name: name.to_owned(),

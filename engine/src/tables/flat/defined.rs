@@ -1,7 +1,7 @@
 //! The plan for a delimited file that a definition describes, and a draft of such a definition.
 
 use super::converting::{Field, Flat, Origin, Spread};
-use super::dropped::Dropped;
+use super::dropped::{Dropped, check_width};
 use super::framing::Frame;
 use super::grid::{Opened, Row};
 use crate::definition::{Flaw, ensure};
@@ -91,6 +91,54 @@ fn unlike(header: &Row<'_>, names: &[String]) -> Option<Note> {
     (!is_named).then(|| Note::new(NoteCode::NoHeadings, message))
 }
 
+/// Where a definition lists no columns, each heading makes one of text.
+fn headed_columns(input: &Input, header: Option<&Row<'_>>) -> Result<Vec<InputColumn>, Stop> {
+    let message = "The file has no header row, and its definition lists no columns.";
+    let header = header.ok_or_else(|| Stop::refused(NoteCode::UnreadableFile, message))?;
+    check_width(header.len())?;
+    let mut taken = vec![file_name_column(input)];
+    let column = |heading: &String| {
+        let name = sql_name(heading, |name| taken.iter().any(|own| own == name));
+        taken.push(name.clone());
+        InputColumn {
+            name,
+            ..InputColumn::default()
+        }
+    };
+    Ok(header.texts().iter().map(column).collect())
+}
+
+fn fields(job: &Job<'_>, input: &Input, columns: &[InputColumn]) -> Result<Vec<Field>, Stop> {
+    let reader = Reader {
+        decimal: input.decimal_mark,
+        trusts_points: true,
+        zone: job.zone()?,
+        empty: input.empty_values.clone(),
+        ..Reader::default()
+    };
+    let field = |(at, column): (usize, &InputColumn)| Field {
+        name: fitted(&column.name),
+        origin: Origin::Cell(at),
+        is_key: column.is_key,
+        saved: None,
+        reader: Reader {
+            kind: column.column_type(),
+            dates: Dates::new(input.date_locale, None, &column.date_format),
+            ..reader.clone()
+        },
+    };
+    let file_name = (!input.file_name_column.is_empty()).then(|| {
+        let origin = Origin::Fixed(job.file_name.to_owned());
+        Field::text(&file_name_column(input), origin)
+    });
+    Ok(columns
+        .iter()
+        .enumerate()
+        .map(field)
+        .chain(file_name)
+        .collect())
+}
+
 pub(in crate::tables) fn plan_input(
     job: &Job<'_>,
     (input, is_full): (&Input, bool),
@@ -111,49 +159,21 @@ pub(in crate::tables) fn plan_input(
         dialect,
         start,
     };
-    let reader = Reader {
-        decimal: input.decimal_mark,
-        trusts_points: true,
-        zone: job.zone()?,
-        empty: input.empty_values.clone(),
-        ..Reader::default()
-    };
-    let field = |(at, column): (usize, &InputColumn)| Field {
-        name: fitted(&column.name),
-        origin: Origin::Cell(at),
-        is_key: column.is_key,
-        saved: None,
-        reader: Reader {
-            kind: column.column_type(),
-            dates: Dates::new(input.date_locale, None, &column.date_format),
-            ..reader.clone()
-        },
-    };
-    let mut fields: Vec<_> = input.columns.iter().enumerate().map(field).collect();
-    let key: Vec<_> = fields
-        .iter()
-        .filter(|own| own.is_key)
-        .map(|own| own.name.clone())
-        .collect();
-    let headings: Vec<_> = input.columns.iter().map(|own| own.name.clone()).collect();
-    if !input.file_name_column.is_empty() {
-        fields.push(Field::text(
-            &file_name_column(input),
-            Origin::Fixed(job.file_name.to_owned()),
-        ));
-    }
-    let header_rows = if input.has_header_rows == Some(false) {
-        0
-    } else {
-        input.header_rows_count.unwrap_or(1)
-    };
     let mut grid = opened.grid(job.source)?;
     // A blank line among the header rows is one of them, but blank lines before them are not.
-    let rows = grid.peek(header_rows.into())?;
-    let header = || {
-        rows.iter()
-            .take_while(|own| own.number() < u32::from(header_rows).max(rows[0].number() + 1))
+    let rows = grid.peek(input.header_rows().into())?;
+    let is_header =
+        |own: &&Row<'_>| own.number() < u32::from(input.header_rows()).max(rows[0].number() + 1);
+    let header = || rows.iter().take_while(is_header);
+    let columns = match input.columns.is_empty() {
+        true => &headed_columns(input, header().last())?,
+        false => &input.columns,
     };
+    let (fields, headings): (_, Vec<_>) = (
+        fields(job, input, columns)?,
+        columns.iter().map(|own| own.name.clone()).collect(),
+    );
+    let key = Field::key(&fields);
     let frame = Frame {
         above: header().count(),
         below: if input.ignore_footer_rows == Some(false) {
@@ -164,7 +184,9 @@ pub(in crate::tables) fn plan_input(
         ..Frame::default()
     };
     let is_unsplit = |own: &&Row<'_>| {
-        own.len() == 1 && headings.len() > 1 && own.cell(0).text().contains(char::from(separator))
+        own.len() == 1
+            && input.columns.len() != 1
+            && own.cell(0).text().contains(char::from(separator))
     };
     if header().last().filter(is_unsplit).is_some() && separator != dialect.separator {
         let [found, defined] =
@@ -177,6 +199,7 @@ pub(in crate::tables) fn plan_input(
     let notes = Vec::from_iter(
         header()
             .last()
+            .filter(|_| !input.columns.is_empty())
             .and_then(|own| moved(&own.texts(), &fields).or_else(|| unlike(own, &headings))),
     );
     drop(grid);

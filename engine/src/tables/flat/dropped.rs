@@ -24,6 +24,11 @@ pub(super) struct Dropped {
     pub spread: Vec<usize>,
 }
 
+pub(super) fn check_width(columns: usize) -> Result<(), Stop> {
+    let message = || format!("The file has more than the limit of {MOST_COLUMNS} columns.");
+    (columns <= MOST_COLUMNS).ok_or_else(|| Stop::refused(NoteCode::UnreadableFile, message()))
+}
+
 impl Dropped {
     pub fn open(source: &dyn Source, settings: &TableSettings) -> Result<Self, Stop> {
         let opened = Opened::any(source, &settings.sheet)?;
@@ -44,10 +49,7 @@ impl Dropped {
             name_financial_years(&mut headings.texts);
             dated(&headings.texts, is_wide.is_some())
         };
-        if headings.texts.len() - spread.len() > MOST_COLUMNS {
-            let message = format!("The file has more than the limit of {MOST_COLUMNS} columns.");
-            return Err(Stop::refused(NoteCode::UnreadableFile, message));
-        }
+        check_width(headings.texts.len() - spread.len())?;
         Ok(Self {
             opened,
             headings,
@@ -137,11 +139,7 @@ pub(in crate::tables) fn plan_table(
         &mut notes,
     );
     let fields = file.fields(job, &settings)?;
-    let key: Vec<_> = fields
-        .iter()
-        .filter(|own| own.is_key)
-        .map(|own| own.name.clone())
-        .collect();
+    let key = Field::key(&fields);
     let replaces = match settings.mode {
         LoadMode::Overwrite => Replaces::Those(LOAD_ID_COLUMN.to_owned(), job.load_id.to_owned()),
         LoadMode::Append => Replaces::Nothing,

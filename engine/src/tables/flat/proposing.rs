@@ -158,7 +158,11 @@ fn named(
             taken.push(name.clone());
             return TableColumn { name, ..typed };
         };
-        let still_fits = found.is_none_or(|own| own.fits(known, typed.kind));
+        // A few texts among numbers are the bad cells that such a loader expects.
+        let allows_strays = known.kind.is_number() && settings.on_bad_cell != OnBadCell::Refuse;
+        let still_fits = found.is_none_or(|own| {
+            own.fits(known, typed.kind) || allows_strays && own.stray().is_some()
+        });
         match still_fits {
             true => known.clone(),
             false => TableColumn {
@@ -172,8 +176,7 @@ fn named(
     fresh.into_iter().map(column).collect()
 }
 
-/// A table is recreated in its file's types, but for those that someone has just chosen, and unless
-/// the loader expects cells that do not fit.
+/// A table is recreated in its file's types, but for those that someone has just chosen.
 pub(super) fn with_chosen_types(
     mut found: TableSettings,
     saved: &TableSettings,
@@ -181,10 +184,9 @@ pub(super) fn with_chosen_types(
 ) -> TableSettings {
     let stored = job.stored_columns(&saved.table()).unwrap_or_default();
     let is_chosen = |own: &&TableColumn| {
-        let is_as_stored = stored
+        !stored
             .iter()
-            .any(|old| old.name == own.name && old.kind == own.column_type());
-        saved.on_bad_cell != OnBadCell::Refuse || !is_as_stored
+            .any(|old| old.name == own.name && old.kind == own.column_type())
     };
     for column in &mut found.columns {
         if let Some(chosen) = saved

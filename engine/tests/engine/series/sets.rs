@@ -1,5 +1,6 @@
 //! The series that a loader makes, and the mistakes in their definitions.
 
+use sheetloom_engine::definition::SeriesSettings;
 use sheetloom_engine::definition::{Definition, Shared};
 use sheetloom_engine::notes::NoteCode;
 
@@ -150,4 +151,25 @@ series:
     assert_eq!(written(&records.get("A:YEARS")), "2023 100");
     assert_eq!(written(&records.get("A:NAMED")), "2024 50*");
     assert_no_value(&records.get("A:NONE"), "the list DAILY");
+}
+
+#[test]
+fn a_lone_property_that_is_named_for_units_or_a_currency_is_proposed_as_the_source_s() {
+    let proposed = |units: &str, properties: &str| {
+        let settings = SeriesSettings {
+            units: units.to_owned(),
+            ..SeriesSettings::default()
+        };
+        let own = settings.with_sources(properties.split(' '));
+        [own.currency, own.units]
+    };
+    assert_eq!(
+        proposed("", "Name Unit ConvertedCurrency"),
+        ["{ConvertedCurrency}", "{Unit}"]
+    );
+    assert_eq!(
+        proposed("", "price_units Community Unity"),
+        ["", "{price_units}"]
+    );
+    assert_eq!(proposed("MT", "Unit From_currency To_currency"), ["", "MT"]);
 }

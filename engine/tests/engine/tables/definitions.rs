@@ -339,3 +339,20 @@ fn a_file_that_is_not_written_as_its_definition_says_is_told_why() {
         NoteCode::NoHeadings
     );
 }
+
+#[test]
+fn with_no_columns_each_heading_makes_one_of_text() {
+    let yaml = DEPOTS.split_once("columns:").unwrap().0;
+    let made = make(yaml, FULL, "Depot,No. of bays,Depot,Filename\n007,4,x,y\n");
+    assert_eq!(
+        made.columns(),
+        "depot:Text no_of_bays:Text depot_2:Text filename_2:Text filename:Text"
+    );
+    assert_eq!(made.rows(), ["007|4|x|y|All Depot Codes.csv"]);
+    assert_eq!(made.report.warnings, []);
+    make(yaml, FULL, "").refuses(NoteCode::UnreadableFile, "no header row");
+    make(yaml, FULL, "a;b\n1;2\n").refuses(NoteCode::RaggedRow, "';' between its cells");
+    let headless = yaml.replace("hasHeaderRows: true", "hasHeaderRows: false");
+    let mistake = Definition::from_yaml(headless.as_bytes()).unwrap_err();
+    assert!(mistake.to_string().contains("needs columns"), "{mistake}");
+}

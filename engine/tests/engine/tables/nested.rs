@@ -59,7 +59,8 @@ fn json_is_read_plain_in_a_wrapper_and_with_an_object_on_each_line() {
 
 #[test]
 fn json_values_keep_their_types_and_every_digit() {
-    let file = r#"[{"n": 9007199254740993, "d": 0.10000000000000000001, "s": "12", "at": {"day": "2024-01-31", "Day": true}, "all": [1, {"a": 2}]},
+    let file = r#"[{"n": 9007199254740993, "d": 0.10000000000000000001, "s": "12",
+        "at": {"day": "2024-01-31", "Day": true}, "all": [1, {"a": 2}]},
                    {"n": null, "d": 1e2, "s": "", "at": null, "new": "2024-01-31T00:00:00Z"}]"#;
     let made = json("{name: t, path: ''}", file);
     assert_eq!(
@@ -79,7 +80,8 @@ fn json_values_keep_their_types_and_every_digit() {
 fn json_objects_cascade_to_their_children_wherever_the_value_stands() {
     let objects = "{name: ships, path: ships, cascadePaths: [id, {path: ../day, name: day}], \
                    ignorePaths: [secret]}, {name: crew, path: ships.crew, ignoreWhenNull: true}";
-    let file = r#"{"ships": [{"crew": [{"name": "Cook"}, null, {}], "id": 7, "secret": {"x": 1}}], "day": "2024-01-31", "page": 1}"#;
+    let file = r#"{"ships": [{"crew": [{"name": "Cook"}, null, {}], "id": 7, "secret": {"x": 1}}],
+        "day": "2024-01-31", "page": 1}"#;
     let made = json(objects, file);
     assert_eq!(
         made.columns(),

@@ -239,6 +239,26 @@ async fn a_table_widens_in_place_but_narrows_only_by_being_recreated() {
 }
 
 #[tokio::test]
+async fn recreating_takes_the_file_s_types_however_bad_cells_are_handled() {
+    for handling in ["flag", "empty", "skip"] {
+        let fixture = Fixture::new().await;
+        let loader = stock(&format!(
+            "mode: recreate, on_bad_cell: {handling}, {COLUMNS}"
+        ));
+        for (rows, kind) in [
+            ("nut,1\n", "count|bigint"),
+            ("nut,1\npin,many\nbolt,3\n", "count|bigint"),
+            ("nut,1.5\n", "count|numeric"),
+        ] {
+            fixture
+                .put(marked(&loader, "x", &format!("Item,Count\n{rows}")))
+                .await;
+            assert_eq!(fixture.dump("uploads.stock").await[1], kind, "{handling}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_key_must_be_there_and_only_once() {
     let (fixture, loader) = (
         Fixture::new().await,

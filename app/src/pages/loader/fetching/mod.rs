@@ -8,6 +8,7 @@ mod variables;
 use std::time::Duration;
 
 use engine::definition::Definition;
+use engine::wording::grouped;
 use leptos::prelude::*;
 
 pub use self::settings::{Alerting, Fetching};
@@ -17,6 +18,8 @@ use crate::pages::runs::{run_dialog, runs_path};
 use crate::parts::{Alert, Day, opener, submission, task};
 
 const PAUSE: Duration = Duration::from_millis(200);
+/// How many addresses are shown before the rest are folded away.
+const FIRST_ADDRESSES: usize = 3;
 
 /// Keeps the address and the next times in step with the settings.
 pub fn follow_edits(editor: Editor) {
@@ -35,6 +38,20 @@ pub fn follow_edits(editor: Editor) {
         .follow(PAUSE, source, async |(definition, date)| {
             calls::runs::forecast(definition, date).await.ok()
         });
+}
+
+fn addresses(mut all: Vec<String>) -> impl IntoView {
+    let lines = |own: Vec<String>| {
+        own.into_iter()
+            .map(|own| view! { <code>{own}</code> })
+            .collect_view()
+    };
+    let rest = all.split_off(FIRST_ADDRESSES.min(all.len()));
+    let more = (!rest.is_empty()).then(|| {
+        let title = format!("and {} more", grouped(rest.len()));
+        view! { <details class="folded"><summary>{title}</summary>{lines(rest)}</details> }
+    });
+    (lines(all), more)
 }
 
 /// The date to load and its address, with the ways to fetch it.
@@ -71,9 +88,7 @@ pub fn Bar() -> impl IntoView {
                         {move || if is_busy.get() { "Fetching…" } else { "Fetch a sample" }}
                     </button>
                 </form>
-                <output aria-label="Address">
-                    <code>{move || forecast().address}</code>
-                </output>
+                <output aria-label="Address">{move || addresses(forecast().addresses)}</output>
                 <Show
                     when=move || is_saved.get()
                     fallback=|| view! { <span class="hint">"Save it to run it."</span> }

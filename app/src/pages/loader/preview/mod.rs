@@ -1,6 +1,7 @@
 //! What the dropped file makes and changes. Nothing here is saved.
 
 mod events;
+mod last_file;
 mod notes;
 mod pointing;
 mod records;
@@ -14,6 +15,7 @@ use engine::definition::Definition;
 use engine::tables::draft_table;
 use leptos::prelude::*;
 
+use self::last_file::LastFile;
 use self::notes::Problems;
 pub use self::notes::{Notes, note};
 use self::records::Records;
@@ -58,6 +60,7 @@ pub fn Preview() -> impl IntoView {
                 title="Drop the latest file here"
                 hint="You will see what it makes and changes before anything is saved."
             />
+            {may_edit().then(LastFile)}
         }
     };
     view! {

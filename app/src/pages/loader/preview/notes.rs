@@ -1,11 +1,12 @@
 //! Problems, warnings and what is left out, each with its cells.
 
 use engine::address::{Letters, Place};
-use engine::notes::{Answer, Note};
+use engine::notes::{Answer, Note, NoteCode};
 use engine::wording::grouped;
 use leptos::prelude::*;
 
 use super::CellLink;
+use crate::me::may_edit;
 use crate::pages::loader::editor::Editor;
 use crate::parts::{Icon, file_cell};
 
@@ -21,7 +22,7 @@ pub fn Problems() -> impl IntoView {
             let message = "No table of dates and values was found. To point at one, click the \
                            number of its heading row, then the letter of each date column. A file \
                            without dates can be loaded as a table.";
-            let is_unread = unfit.code != engine::notes::NoteCode::NoLayout;
+            let is_unread = unfit.code != NoteCode::NoLayout;
             vec![if is_unread {
                 *unfit
             } else {
@@ -31,9 +32,11 @@ pub fn Problems() -> impl IntoView {
         _ => editor.report().map(|own| own.problems).unwrap_or_default(),
     });
     view! {
-        <ul class="notes problems" role="alert" hidden=move || problems.read().is_empty()>
-            {move || problems.get().into_iter().map(|own| note(editor, own)).collect_view()}
-        </ul>
+        <div class="problems" role="alert" hidden=move || problems.read().is_empty()>
+            <ul class="notes">
+                {move || problems.get().into_iter().map(|own| note(editor, own)).collect_view()}
+            </ul>
+        </div>
     }
     .into_any()
 }
@@ -108,14 +111,19 @@ pub fn note(editor: Editor, note: Note) -> impl IntoView {
         view! { <button on:click=take>{answer.label}</button> }
     };
     let times = (note.count > 1).then(|| format!("{} in all", grouped(note.count)));
-    let answers = match crate::me::may_edit() || note.answers.is_empty() {
-        true => note
+    let for_editors = match note.code {
+        _ if may_edit() => None,
+        NoteCode::WrongSetting => Some("The fault is in the loader. Ask an editor to mend it."),
+        _ => (!note.answers.is_empty()).then_some("An editor can answer this."),
+    };
+    let answers = match for_editors {
+        Some(text) => view! { <span class="quiet">{text}</span> }.into_any(),
+        None => note
             .answers
             .into_iter()
             .map(answer)
             .collect_view()
             .into_any(),
-        false => view! { <span class="quiet">"An editor can answer this."</span> }.into_any(),
     };
     view! {
         <li class=class>

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use crate::pages::loader::editor::Editor;
-use crate::parts::{Bound, SeriesList, SeriesView};
+use crate::pages::loader::settings::SetFromScratch;
+use crate::parts::{Bound, SeriesList, SeriesView, editors_opener};
 
 #[component]
 pub fn Series() -> impl IntoView {
@@ -24,10 +25,9 @@ pub fn Series() -> impl IntoView {
         move |ids| ticked.set(Some(ids)),
     );
     let empty = |text: String| view! { <p class="empty">{text}</p> }.into_any();
+    let has_none = Memo::new(move |_| editor.planned.read().series_definitions().is_empty());
     let page = move || match all.get() {
-        _ if editor.planned.read().series_definitions().is_empty() => empty(
-            "This loader makes no series. Under Series set, choose one or press New.".to_owned(),
-        ),
+        _ if has_none.get() => ().into_any(),
         Some(Ok(series)) if !series.is_empty() => {
             let about = format!(
                 "On {}, from this file's events alone. Choose another under Records.",
@@ -52,6 +52,15 @@ pub fn Series() -> impl IntoView {
     };
     view! {
         <div class="tab-page padded" aria-busy=move || editor.series.is_stale.get().to_string()>
+            <div class="empty" hidden=move || !has_none.get()>
+                <p>
+                    "This loader makes no series. A series puts each record's values in another \
+                     currency, unit or calendar."
+                </p>
+                {editors_opener("", "New series set", |on_close| view! {
+                    <SetFromScratch on_close />
+                })}
+            </div>
             {page}
         </div>
     }

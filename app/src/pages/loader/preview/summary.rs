@@ -1,5 +1,6 @@
 //! The counts at the top of the preview.
 
+use engine::definition::or_default;
 use engine::detect::Reading;
 use engine::notes::NoteCode;
 use engine::report::Report;
@@ -26,7 +27,18 @@ pub fn Summary() -> impl IntoView {
             count(report.events, "event"),
         );
         let dates = report.dates().unwrap_or_default();
-        let series = (report.series > 0).then(|| format!(" · {} series", grouped(report.series)));
+        let set = editor.planned.read().needs.set.as_ref().map(|own| {
+            let is_changed = editor.planned.read().series.definitions.is_some();
+            let changed = if is_changed { ", changed" } else { "" };
+            format!(" of the set {}{changed}", or_default(&own.name, &own.code))
+        });
+        let series = (report.series > 0).then(|| {
+            format!(
+                " · {} series{}",
+                grouped(report.series),
+                set.unwrap_or_default()
+            )
+        });
         format!(
             "{records}{} · {events}{} · {dates}",
             new.unwrap_or_default(),
@@ -60,6 +72,7 @@ pub fn Summary() -> impl IntoView {
             .as_ref()
             .map_or(0, |own| own.checks().count())
     };
+    let has_rounding = move || compared.get().is_some_and(|own| own.only_rounding > 0);
     let has_absent = move || compared.get().is_some_and(|own| own.changes.absent > 0);
     view! {
         <div class="summary" aria-busy=move || editor.comparison.is_stale.get().to_string()>
@@ -68,6 +81,9 @@ pub fn Summary() -> impl IntoView {
                 <Show when=is_loadable>
                     {change("new", |own| own.changes.new)}
                     {change("revised", |own| own.changes.revised)}
+                    <Show when=has_rounding>
+                        {change("of those only rounded", |own| own.only_rounding)}
+                    </Show>
                     {change("unchanged", |own| own.changes.unchanged)}
                     <Show when=has_absent>{change("absent, kept", |own| own.changes.absent)}</Show>
                 </Show>

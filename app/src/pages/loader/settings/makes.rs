@@ -1,6 +1,5 @@
-//! The types of what an upload makes.
+//! The types of what a load makes.
 
-use engine::catalog::SavedShared;
 use engine::definition::{Definition, MoreProperty, SharedKind, Type};
 use engine::names::name_of;
 use engine::plan::Setting;
@@ -92,10 +91,7 @@ fn TypeFromFile(kind: SharedKind, key: Bound<String>, on_close: Callback<()>) ->
             .nth(usize::from(kind == SharedKind::EventType))
     };
     let start = follow(move || Some(definition.clone()), ask).last;
-    let on_saved = Callback::new(move |saved: SavedShared| {
-        key.set(saved.item.key().to_owned());
-        editor.add_shared(saved);
-    });
+    let on_saved = editor.choose_once_saved(key);
     move || {
         start
             .get()

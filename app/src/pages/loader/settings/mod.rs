@@ -17,6 +17,7 @@ use leptos::prelude::*;
 
 pub use self::dates::TimeZone;
 pub use self::lines::{COLUMN_ROLES, ROW_ROLES};
+pub use self::series::SetFromScratch;
 use super::editor::Editor;
 use super::fetching::{Alerting, Fetching};
 use crate::parts::{Checks, Text, part};
@@ -31,7 +32,7 @@ pub fn Settings() -> impl IntoView {
         <div class="settings" role="region" aria-label="Settings">
             <Identity />
             <Fetching />
-            <Section title="What each upload makes">
+            <Section title="What each load makes">
                 <makes::Types definition />
                 <series::SeriesSection series=part!(definition.series) />
             </Section>

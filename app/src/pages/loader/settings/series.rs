@@ -1,28 +1,24 @@
-//! The series that an upload makes: a saved set, or the loader's own copy of one.
+//! The series that a load makes: a saved set, or the loader's own copy of one.
 
 use engine::catalog::SavedShared;
 use engine::definition::{
     SeriesDefinition, SeriesKind, SeriesSet, SeriesSettings, Shared, SharedKind,
 };
-use engine::plan::Setting;
+use engine::plan::{Examples, Setting};
 use leptos::prelude::*;
 
 use super::makes::shared_choice;
 use crate::pages::loader::editor::Editor;
 use crate::pages::shared::{NewSet, Update};
 use crate::parts::{
-    Bound, ExpressionHelp, Fault, PickField, SeriesEditor, TemplateField, calendar_choice,
+    Bound, Checks, ExpressionHelp, Fault, PickField, SeriesEditor, TemplateField, calendar_choice,
     first_series, opener, part, rounded,
 };
 
 #[component]
 pub fn SeriesSection(series: Bound<SeriesSettings>) -> impl IntoView {
     let editor: Editor = expect_context();
-    // Choosing another set drops the changes.
-    let set = series.map(
-        |own| own.set.clone(),
-        |own, set| (own.set, own.definitions) = (set, None),
-    );
+    let set = editor.chosen_set();
     let own = series.map(
         |own| own.definitions.clone().unwrap_or_default(),
         |own, new| own.definitions = Some(new),
@@ -31,15 +27,11 @@ pub fn SeriesSection(series: Bound<SeriesSettings>) -> impl IntoView {
     let made = Memo::new(move |_| editor.planned.read().series_definitions().to_vec());
     let has_series = move || has_copy.get() || !set.get().is_empty();
     let edit = move |_| own.set(made.get());
-    let start_new = move |_| {
-        set.set(String::new());
-        own.set(first_series());
-    };
     view! {
         <div role="group" aria-label="Series set setting">
             <div class="item">
                 {shared_choice("Series set", SharedKind::Set, set, "No saved set")}
-                <button class="plain" disabled=has_copy on:click=start_new>"New"</button>
+                {opener("plain", "New", move |on_close| view! { <SetFromScratch on_close /> })}
             </div>
             <Fault setting=Setting::SeriesSet />
         </div>
@@ -83,6 +75,52 @@ pub fn SeriesSection(series: Bound<SeriesSettings>) -> impl IntoView {
     .into_any()
 }
 
+impl Editor {
+    /// Choosing another set drops the changes.
+    fn chosen_set(self) -> Bound<String> {
+        let definition = self.bound();
+        part!(definition.series).map(
+            |own| own.set.clone(),
+            move |own, set| {
+                if own.set.is_empty() && own.definitions.is_none() {
+                    *own = self.with_sources(own);
+                }
+                (own.set, own.definitions) = (set, None);
+            },
+        )
+    }
+
+    /// The settings, with the file's properties for its currency and units where they have none.
+    fn with_sources(self, settings: &SeriesSettings) -> SeriesSettings {
+        let sample = self.sample.read_untracked();
+        let properties = sample.iter().flat_map(|own| &own.vocabulary.properties);
+        settings
+            .clone()
+            .with_sources(properties.map(String::as_str))
+    }
+}
+
+/// A new set, whose series are checked against this loader as they are typed.
+#[component]
+pub fn SetFromScratch(on_close: Callback<()>) -> impl IntoView {
+    let (editor, definitions): (Editor, _) = (expect_context(), RwSignal::new(first_series()));
+    let planned = Memo::new(move |_| {
+        let mut own = editor.planned.get();
+        own.series = editor.with_sources(&own.series);
+        own.series.definitions = Some(definitions.get());
+        own
+    });
+    let examples = Memo::new(move |_| Examples::of(&planned.read(), editor.sample.read().as_ref()));
+    Checks::provide(planned, examples);
+    let on_saved = editor.choose_once_saved(editor.chosen_set());
+    view! {
+        <NewSet title="New series set" definitions on_saved on_close>
+            <SeriesEditor definitions=Bound::of(definitions) />
+            <ExpressionHelp />
+        </NewSet>
+    }
+}
+
 /// Each series, with its first value on the first record once a file is dropped.
 #[component]
 fn Made(made: Memo<Vec<SeriesDefinition>>) -> impl IntoView {
@@ -122,7 +160,8 @@ fn Made(made: Memo<Vec<SeriesDefinition>>) -> impl IntoView {
     let record = move || match values.read().first() {
         Some(first) => format!("First values on {}", first.key.record),
         None if editor.desk.file().is_some() => String::new(),
-        None => "Records get these series at the next load. The last file will do.".to_owned(),
+        None => "Records get these series at the next load. Open the last file to make them now."
+            .to_owned(),
     };
     view! {
         <div aria-busy=move || editor.series.is_stale.get().to_string()>
@@ -139,11 +178,7 @@ fn Made(made: Memo<Vec<SeriesDefinition>>) -> impl IntoView {
 #[component]
 fn WaysToSave(set: Bound<String>, own: Bound<Vec<SeriesDefinition>>) -> impl IntoView {
     let editor: Editor = expect_context();
-    let on_saved = Callback::new(move |saved: SavedShared| {
-        let code = saved.item.key().to_owned();
-        editor.add_shared(saved);
-        set.set(code);
-    });
+    let on_saved = editor.choose_once_saved(set);
     let save_new = move |on_close| {
         view! {
             <NewSet title="Save as a new set" definitions=own.get() on_saved on_close />
@@ -186,9 +221,6 @@ fn UpdateSet(
         definitions: own.get(),
         ..editor.planned.get().needs.set?
     });
-    let on_saved = Callback::new(move |saved| {
-        editor.add_shared(saved);
-        set.set(set.get());
-    });
+    let on_saved = editor.choose_once_saved(set);
     Some(view! { <Update saved item on_saved on_close /> })
 }

@@ -180,9 +180,11 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
             .collect();
         (!notes.is_empty()).then(|| {
             view! {
-                <ul class="notes problems" role="alert">
-                    {notes.into_iter().map(|own| note(editor, own)).collect_view()}
-                </ul>
+                <div class="problems" role="alert">
+                    <ul class="notes">
+                        {notes.into_iter().map(|own| note(editor, own)).collect_view()}
+                    </ul>
+                </div>
             }
         })
     };

@@ -28,7 +28,7 @@ pub fn Settings() -> impl IntoView {
     let is_table = definition.watch(|own| own.table.is_some());
     let is_graph = definition.watch(|own| own.graph.is_some());
     let source = move || match is_graph.get() {
-        true => view! { <Section title="What each upload makes"><GraphName /></Section> },
+        true => view! { <Section title="What each load makes"><GraphName /></Section> },
         false => view! { <Section title="File inputs"><Inputs inputs /></Section> },
     };
     view! {
@@ -36,7 +36,7 @@ pub fn Settings() -> impl IntoView {
             <Identity />
             <Fetching />
             <Show when=move || is_table.get() fallback=source>
-                <Section title="What each upload does">
+                <Section title="What each load does">
                     <Loading table />
                 </Section>
                 <Section title="Columns">

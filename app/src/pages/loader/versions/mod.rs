@@ -9,9 +9,8 @@ use leptos::prelude::*;
 use self::comparing::Comparing;
 use super::editor::Editor;
 use crate::calls::{self, Failure};
-use crate::parts::{
-    Address, Bound, Differences, FormDialog, Time, choice, editors_opener, follow, task,
-};
+use crate::me::may_edit;
+use crate::parts::{Address, Bound, Differences, FormDialog, Time, choice, follow, task};
 
 /// What the address calls the loader as it stands on the screen, and as it was before it was made.
 const SCREEN: &str = "screen";
@@ -97,15 +96,30 @@ pub fn Versions() -> impl IntoView {
         };
         choice(label, Bound::new(move || keys()[side].clone(), set), titles)
     };
+    let latest = Memo::new(move |_| fetched.get()?.ok()?.into_iter().next());
+    // The dialog stands outside the list, which changes when someone else saves.
+    let restoring = RwSignal::new(None::<LoaderVersion>);
+    let restore = move |entry: &Entry| {
+        let (version, latest) = (entry.version.clone()?, latest.get()?);
+        (may_edit() && version.definition != latest.definition).then(|| {
+            let ask = move |_| restoring.set(Some(version.clone()));
+            view! { <button class="link" on:click=ask>"Restore"</button> }
+        })
+    };
+    let dialog = move || {
+        let (version, on_close) = (
+            restoring.get()?,
+            Callback::new(move |()| restoring.set(None)),
+        );
+        Some(untrack(
+            || view! { <Restore version latest outdated on_close /> },
+        ))
+    };
     let list = move || {
         let all = all.get().unwrap_or_default();
         let item = |(at, pair): (usize, &[Entry])| {
-            item(
-                editor,
-                address,
-                pair,
-                Signal::derive(move || chosen.get().1 == at),
-            )
+            let is_chosen = Signal::derive(move || chosen.get().1 == at);
+            view! { <li>{item(editor, address, pair, is_chosen)} {restore(&pair[0])}</li> }
         };
         all.windows(2).enumerate().map(item).collect_view()
     };
@@ -115,23 +129,12 @@ pub fn Versions() -> impl IntoView {
             Some(view! { <p class="empty" role="alert">{own.err()?.to_string()}</p> }.into_any())
         }
     };
-    let latest = Memo::new(move |_| fetched.get()?.ok()?.into_iter().next());
-    let restorable = Memo::new(move |_| {
-        let version = pair.get()?[1].version.clone()?;
-        (version.definition != latest.get()?.definition).then_some(version)
-    });
-    let restore = move |version: LoaderVersion| {
-        editors_opener("", "Restore", move |on_close| {
-            view! { <Restore version=version.clone() latest outdated on_close /> }
-        })
-    };
     view! {
         <div class="panes versions">
             <section class="preview" aria-label="Comparison">
                 {waiting}
                 <div class="tools">
                     {move || (picker("Compare", 0), picker("With", 1))}
-                    {move || restorable.get().map(restore)}
                     <a href=move || address.with(&[("view", ""), ("from", ""), ("to", "")])>
                         "Back to the settings"
                     </a>
@@ -140,6 +143,7 @@ pub fn Versions() -> impl IntoView {
             </section>
             <ol class="settings version-list" aria-label="Versions">{list}</ol>
         </div>
+        {dialog}
     }
     .into_any()
 }
@@ -165,20 +169,18 @@ fn item(
         .map(|own| own.comment.clone())
         .filter(|own| !own.is_empty());
     view! {
-        <li>
-            <a
-                href=move || address.with(&[("from", ""), ("to", &key)])
-                data-noscroll=""
-                aria-current=move || is_chosen.get().then_some("true")
-            >
-                <strong>{entry.title.clone()}</strong>
-                {version.map(|own| view! {
-                    <span class="quiet">{own.author} ", " <Time at=own.saved_at /></span>
-                })}
-                {comment.map(|own| view! { <q>{own}</q> })}
-                <small>{changed}</small>
-            </a>
-        </li>
+        <a
+            href=move || address.with(&[("from", ""), ("to", &key)])
+            data-noscroll=""
+            aria-current=move || is_chosen.get().then_some("true")
+        >
+            <strong>{entry.title.clone()}</strong>
+            {version.map(|own| view! {
+                <span class="quiet">{own.author} ", " <Time at=own.saved_at /></span>
+            })}
+            {comment.map(|own| view! { <q>{own}</q> })}
+            <small>{changed}</small>
+        </a>
     }
 }
 
