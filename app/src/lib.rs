@@ -11,6 +11,7 @@ mod desk;
 mod me;
 mod pages;
 mod parts;
+mod paths;
 mod side_bar;
 #[cfg(feature = "ssr")]
 pub mod visit;
@@ -25,8 +26,9 @@ pub use crate::calls::Failure;
 pub use crate::calls::tables::SftpSite;
 use crate::desk::{Desk, DropAnywhere};
 use crate::me::{Me, Only};
-pub use crate::pages::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, fetch_for, own_path, sign_in_path};
+pub use crate::pages::fetch_for;
 use crate::pages::{Home, Later, LoaderScreen, Missing, SignIn, Welcome};
+pub use crate::paths::{API_PAGE, PROVIDER_PATH, SIGN_IN_PATH, own_path, sign_in_path};
 use crate::side_bar::SideBar;
 
 /// The whole document. `assets` is the folder that the server has its scripts and styles in.

@@ -18,7 +18,7 @@ test("records are found by id, name and property", async ({ app, page, server })
   }
   await app.link("RAIN_SOUTH").click();
   await expect(page.getByRole("list", { name: "Read-out" })).toContainText("RAIN_SOUTH:VALUES.value7");
-  await app.link("Events").click();
+  await app.link("Events and their cells").click();
   await expect(page.getByRole("table", { name: "Events" }).getByRole("row").nth(1)).toHaveText(/2024-03-31\s*7\s*C4 load 2/);
 });
 

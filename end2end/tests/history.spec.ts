@@ -60,7 +60,7 @@ test("absent events are removed, and a value shows its history, its releases and
 
   await app.open("/data/RIGS_NORTH?tab=releases");
   await expect(page.getByRole("row", { name: "2024-02-29" })).toHaveText(/87\s*14/);
-  await app.link("Events").click();
+  await app.link("Events and their cells").click();
   await app.button("History", page.getByRole("row", { name: "2024-02-29" })).click();
   await expect(app.dialog.locator(".steps > li")).toHaveText([/Load 2.*87\s*B2/, /Load 1.*14\s*B3/]);
   await app.link("B3", app.dialog).click();
@@ -120,4 +120,15 @@ test("an edited id offers to rename what is stored, and a renamed heading to kee
   await expect(app.counts).toContainText("4 unchanged");
   await app.load();
   expect(await server.rows("SELECT record FROM data.records ORDER BY 1")).toEqual([{ record: "UK_CORK" }, { record: "UK_KINGSTON_UPON_HULL" }]);
+});
+
+test("a cell far into a kept file shows its row's and its column's headings", async ({ app, page, server }) => {
+  const names = Array.from({ length: 30 }, (_, at) => `Site ${at}`);
+  const years = Array.from({ length: 90 }, (_, at) => [1930 + at, ...names.map((_, site) => at + site / 8)].join());
+  server.load(text("sites.csv", ["Year", ...names].join(), ...years), "SITES");
+  await app.open("/data/SITES_SITE_25?tab=events");
+  await app.link("AA91").click();
+  await expect(page.locator("td[aria-current]")).toHaveText("92.125");
+  await expect(app.button("Column AA Site 25")).toBeVisible();
+  await expect(app.button("Row 91 2019")).toBeVisible();
 });

@@ -114,3 +114,16 @@ test("a series loader takes files by SFTP too, and shows when one is late", asyn
   await expect(page.getByText("The next file is due by")).toBeVisible();
   expect(server.run("export")).toContain("2024-04-30");
 });
+
+test("a corrected file that is sent again takes the place of the first, once confirmed", async ({ app, server }) => {
+  await start(server);
+  const sales = (amount: number) => server.write(text("sales-12.csv", "Order,Amount", `A,${amount}`));
+  server.run("load", sales(1500), "--loader", server.write(text("sales.yaml", "{code: SALES, table: {name: sales}}")));
+  await paramiko(server, "shop", server.run("sftp-users", "make", "SALES", "shop").trim(), sales(1600));
+  await expect.poll(() => states(server)).toEqual(["held"]);
+  await app.open("/");
+  await app.link("Review").click();
+  await expect(app.page.getByRole("main")).toContainText(/Overwriting the load id .* removes its 1 row/);
+  await app.button("Confirm and load").click();
+  await expect.poll(() => server.rows("SELECT amount FROM uploads.sales")).toEqual([{ amount: "1600" }]);
+});

@@ -32,7 +32,7 @@ test("versions are saved, compared and restored", async ({ app, page, server }) 
   await expect(comparison).toContainText("Values: 6 would change");
   await expect(comparison.getByRole("row", { name: /WET_NORTH:DAILY:ID_20240131000000 inches/ })).toContainText("0.5");
 
-  await app.button("Restore").last().click();
+  await app.button("Restore version 1").click();
   await app.button("Restore as a new version").click();
   await expect(list.first()).toContainText(/Version 4.*Restored version 1/);
   await app.link("Back to the settings").click();

@@ -27,6 +27,7 @@ pub mod history;
 pub mod names;
 pub mod notes;
 pub mod numbers;
+pub mod paging;
 pub mod plan;
 pub mod preview;
 pub mod read;

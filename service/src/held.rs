@@ -7,9 +7,8 @@ use engine::definition::{Code, Definition, Difference, TableSettings};
 use engine::history::HeldLoad;
 use engine::notes::{Note, NoteCode};
 use engine::report::Report;
-use store::Transaction;
 use store::held::{self, Held, HeldBatch, HeldFile, NewHold};
-use store::loaders;
+use store::{Transaction, loaders};
 
 use crate::alerts::Alert;
 use crate::load::unwatched;
@@ -67,13 +66,7 @@ impl Service {
         let number = held::insert(&transaction, new).await?;
         (report.load, report.held) = (None, Some(number));
         if !awaits {
-            Alert::of_load(
-                &transaction,
-                &request.definition,
-                &request.file_name,
-                &report,
-            )
-            .await?;
+            Alert::of_load(&transaction, request, &report).await?;
         }
         actor
             .commit(

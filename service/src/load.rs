@@ -120,13 +120,7 @@ impl Service {
         }
         if let Some(transaction) = transaction {
             if matches!(request.consent, Consent::Unattended | Consent::Routine) {
-                Alert::of_load(
-                    &transaction,
-                    &request.definition,
-                    &request.file_name,
-                    &report,
-                )
-                .await?;
+                Alert::of_load(&transaction, request, &report).await?;
             }
             if let Some(held) = held {
                 store::fetching::runs::confirm(&transaction, held.number, &report).await?;

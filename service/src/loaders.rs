@@ -1,12 +1,11 @@
 //! Listing, saving and deleting loaders.
 
 use engine::access::Role;
-use engine::catalog::{
-    Basis, FileHash, ListQuery, LoaderSummary, LoaderVersion, Page, SavedLoader,
-};
+use engine::catalog::{Basis, FileHash, LoaderSummary, LoaderVersion, SavedLoader};
 use engine::dates::is_zone;
 use engine::definition::{Code, DEFAULT_ZONE, Definition, or_default};
 use engine::extract::unknown_zone;
+use engine::paging::{ListQuery, Page};
 use engine::plan::Recipe;
 use store::access::Sight;
 use store::loaders::{self, LoaderId};

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use engine::access::Role;
-use engine::catalog::{ListQuery, LoadDetail, LoadState, LoadSummary, Page, Progress, Watched};
+use engine::catalog::{LoadDetail, LoadState, LoadSummary, Progress, Watched};
+use engine::paging::{ListQuery, Page};
 use engine::report::Report;
 use futures::{Stream, StreamExt, stream};
 use store::tickets::Ticket;

@@ -1,9 +1,10 @@
 //! Looking up what was loaded.
 
 use engine::access::Role;
-use engine::catalog::{ListQuery, Page, RecordDetail, RecordSummary};
+use engine::catalog::{RecordDetail, RecordSummary};
 use engine::definition::{Code, PropertyKind, Shared, SharedKind};
 use engine::names::{name_of, quoted};
+use engine::paging::{ListQuery, Page};
 use engine::plan::KnownRecord;
 use engine::preview::EventTable;
 use engine::value::Value;

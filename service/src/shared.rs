@@ -1,8 +1,9 @@
 //! Series sets, types and the settings for conversions, and how loaders come to have them.
 
 use engine::access::Role;
-use engine::catalog::{Basis, ListQuery, Page, SavedShared, User};
+use engine::catalog::{Basis, SavedShared, User};
 use engine::definition::{Definition, Shared, SharedKind};
+use engine::paging::{ListQuery, Page};
 use engine::series::Conversions;
 use store::access::Sight;
 use store::{Transaction, loaders, shared};

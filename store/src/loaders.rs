@@ -1,8 +1,9 @@
 //! Loaders, each with its latest version.
 
 use chrono::{DateTime, Utc};
-use engine::catalog::{Basis, ListQuery, LoaderSummary, Page, SavedLoader, Sort};
+use engine::catalog::{Basis, LoaderSummary, SavedLoader};
 use engine::definition::{Code, Definition, FORMAT_VERSION};
+use engine::paging::{ListQuery, Page, Sort};
 use engine::plan::Sample;
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::extension::postgres::PgExpr;

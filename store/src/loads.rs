@@ -1,8 +1,9 @@
 //! The list of loads.
 
 use chrono::{DateTime, Utc};
-use engine::catalog::{FileHash, ListQuery, LoadDetail, LoadSummary, Page, Sort};
+use engine::catalog::{FileHash, LoadDetail, LoadSummary};
 use engine::history::{AsOf, LoadKind};
+use engine::paging::{ListQuery, Page, Sort};
 use engine::report::Report;
 use sea_orm::ActiveValue::NotSet;
 use sea_orm::sea_query::extension::postgres::PgExpr;

@@ -1,6 +1,6 @@
 //! One part of a list: a page for people, or what follows a cursor for programs.
 
-use engine::catalog::{ListQuery, PAGE_SIZE};
+use engine::paging::{ListQuery, PAGE_SIZE};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, Select};
 
 /// Cuts a sorted list, whose last order is by `key`.

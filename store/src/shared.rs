@@ -1,7 +1,8 @@
 //! Series sets, types and settings, each with its versions.
 
-use engine::catalog::{Basis, ListQuery, Page, SavedShared, Sort};
+use engine::catalog::{Basis, SavedShared};
 use engine::definition::{FORMAT_VERSION, Shared, SharedKind};
+use engine::paging::{ListQuery, Page, Sort};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::extension::postgres::PgExpr;
 use sea_orm::sea_query::{Expr, ExprTrait, Func};

@@ -1,6 +1,6 @@
 use engine::access::{AuditEntry, Person, PersonChange, Restriction, Role, Token, TokenScope};
-use engine::catalog::{ListQuery, Page};
 use engine::definition::Code;
+use engine::paging::{ListQuery, Page};
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 

@@ -1,5 +1,6 @@
-use engine::catalog::{FileHash, ListQuery, Page, RecordDetail, RecordSummary};
+use engine::catalog::{FileHash, RecordDetail, RecordSummary};
 use engine::definition::{Definition, PropertyKind};
+use engine::paging::{ListQuery, Page};
 use engine::preview::EventTable;
 use engine::series::{SeriesKey, SeriesValues};
 use leptos::prelude::*;

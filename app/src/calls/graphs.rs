@@ -1,6 +1,6 @@
-use engine::catalog::{ListQuery, Page};
 use engine::changes::Subject;
 use engine::graph::{FactFilter, FactsPage, GraphSummary, NodeDetail, NodeSummary};
+use engine::paging::{ListQuery, Page};
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 

@@ -1,7 +1,6 @@
-use engine::catalog::{
-    Basis, FileHash, ListQuery, LoaderSummary, LoaderVersion, Page, SavedLoader,
-};
+use engine::catalog::{Basis, FileHash, LoaderSummary, LoaderVersion, SavedLoader};
 use engine::definition::{Code, Definition};
+use engine::paging::{ListQuery, Page};
 use engine::plan::KnownRecord;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

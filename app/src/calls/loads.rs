@@ -1,7 +1,6 @@
-use engine::catalog::{
-    Basis, Comparison, FileHash, ListQuery, LoadDetail, LoadSummary, Page, Progress,
-};
+use engine::catalog::{Basis, Comparison, FileHash, LoadDetail, LoadSummary, Progress};
 use engine::definition::Definition;
+use engine::paging::{ListQuery, Page};
 use engine::report::Report;
 use futures::StreamExt;
 use leptos::prelude::*;

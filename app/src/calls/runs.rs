@@ -1,7 +1,7 @@
 use chrono::NaiveDate;
-use engine::catalog::{ListQuery, Page};
 use engine::definition::{Code, Definition, Variables};
 use engine::fetch::{Forecast, PageCopy, Run, SecretSummary};
+use engine::paging::{ListQuery, Page};
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 

@@ -1,5 +1,6 @@
-use engine::catalog::{Basis, ListQuery, Page, SavedShared};
+use engine::catalog::{Basis, SavedShared};
 use engine::definition::{Code, Shared, SharedKind};
+use engine::paging::{ListQuery, Page};
 use engine::series::{Conversions, Rate};
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;

@@ -1,5 +1,6 @@
-use engine::catalog::{FileHash, ListQuery, Page};
+use engine::catalog::FileHash;
 use engine::definition::{Code, Definition, Input};
+use engine::paging::{ListQuery, Page};
 use engine::tables::{
     Delivery, Expectation, RowQuery, RowsPage, SftpUser, TablePreview, TableSummary,
 };

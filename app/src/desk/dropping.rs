@@ -10,8 +10,8 @@ use leptos::task::spawn_local;
 use super::{Desk, State, worker};
 use crate::calls::{self, Failure};
 use crate::me::may_edit;
-use crate::pages::{is_loader_path, loader_path, new_loader_path};
 use crate::parts::{Address, Alert, Icon, may_leave};
+use crate::paths::{is_loader_path, loader_path, new_loader_path};
 
 /// Off a loader's screen, files go to the source whose patterns match their names.
 fn take(desk: Desk, address: Address, files: Option<web_sys::FileList>) {

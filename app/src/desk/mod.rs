@@ -123,7 +123,7 @@ impl Desk {
         let turn = self.begin(State::Reading(name.clone()));
         let fetch = async move {
             let response = answered(Request::get(&path).build()).await?;
-            content(&response).await.ok_or(Failure::Unreachable)
+            content(response).await.ok_or(Failure::Unreachable)
         };
         spawn_local(async move {
             match fetch.await {
@@ -185,7 +185,8 @@ async fn answered(request: Result<Request, gloo_net::Error>) -> Result<Response,
     }
 }
 
-async fn content(response: &Response) -> Option<web_sys::Blob> {
-    let bytes = js_sys::Uint8Array::from(&response.binary().await.ok()?[..]);
-    web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&bytes)).ok()
+/// The bytes stay with the browser, since a program's memory never shrinks.
+async fn content(response: Response) -> Option<web_sys::Blob> {
+    let blob = web_sys::Response::from(response).blob().ok()?.await;
+    blob.ok().map(Into::into)
 }

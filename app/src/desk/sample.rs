@@ -23,7 +23,7 @@ impl Desk {
         let name =
             js_sys::decode_uri_component(disposition.rsplit('\'').next().unwrap_or_default());
         let name = name.map(String::from).unwrap_or_default();
-        let content = content(&response).await.ok_or(Failure::Unreachable)?;
+        let content = content(response).await.ok_or(Failure::Unreachable)?;
         match definition.makes_series() {
             true => self.take(name, content),
             false => self.fill_tray(vec![(name, content)]),

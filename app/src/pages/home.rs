@@ -1,12 +1,13 @@
 use engine::access::Role;
-use engine::catalog::{ListQuery, LoaderSummary, Page};
+use engine::catalog::LoaderSummary;
+use engine::paging::{ListQuery, Page};
 use leptos::prelude::*;
 
-use super::loader_path;
 use crate::calls;
 use crate::desk::{Desk, DropArea};
 use crate::me::{Only, may, may_edit};
 use crate::parts::{HeldLoads, Time, Title, awaited, failed_run};
+use crate::paths::loader_path;
 
 const RECENT_LOADERS: usize = 5;
 

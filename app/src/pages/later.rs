@@ -5,11 +5,10 @@ use engine::definition::SharedKind;
 use leptos::prelude::*;
 use leptos_router::ChooseView;
 
-use super::{
-    SIGN_IN_PATH, access, data, graphs, is_loader_path, loader, loaders, loads, runs, shared,
-    tables,
-};
+use super::{access, data, graphs, loader, loaders, loads, runs, shared, tables};
 use crate::calls::Failure;
+use crate::parts::failed;
+use crate::paths::{SIGN_IN_PATH, is_loader_path};
 
 #[derive(Clone, Copy)]
 pub struct LoaderScreen;
@@ -110,16 +109,11 @@ pub async fn fetch_for(path: &str) -> Result<(), Failure> {
 }
 
 fn shown(page: Result<Option<AnyView>, Failure>) -> AnyView {
-    let failed = |failure: Failure| {
-        view! {
-            <div class="empty" role="alert">
-                <p>{failure.to_string()}</p>
-                <button on:click=|_| _ = location().reload()>"Try again"</button>
-            </div>
-        }
-        .into_any()
-    };
-    page.map_or_else(failed, |own| own.unwrap_or_else(|| ().into_any()))
+    let again = view! { <button on:click=|_| _ = location().reload()>"Try again"</button> };
+    match page {
+        Ok(page) => page.unwrap_or_else(|| ().into_any()),
+        Err(failure) => failed(&failure, again.into_any()),
+    }
 }
 
 impl ChooseView for Later {

@@ -4,10 +4,10 @@ use engine::catalog::Basis;
 use engine::definition::{Code, Definition};
 use leptos::prelude::*;
 
-use super::loader_path;
 use super::naming::Naming;
 use crate::calls::{self, Failure};
 use crate::parts::{Address, Bound, Check, FormDialog, Text, YamlArea, choice, spawn_while, task};
+use crate::paths::loader_path;
 
 async fn create(definition: Definition, comment: String, address: Address) -> Result<(), Failure> {
     let path = loader_path(definition.code.as_str());
@@ -112,7 +112,7 @@ pub fn ImportLoader(on_close: Callback<()>) -> impl IntoView {
         create(definition, "Imported".to_owned(), address).await
     });
     let read = move |files: Option<web_sys::FileList>| {
-        let text = wasm_bindgen_futures::JsFuture::from(files?.get(0)?.text());
+        let text = files?.get(0)?.text();
         spawn_while(yaml, async move {
             yaml.set(
                 text.await

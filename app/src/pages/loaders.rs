@@ -1,13 +1,14 @@
-use engine::catalog::{LoaderSummary, Page, Sort};
+use engine::catalog::LoaderSummary;
+use engine::paging::{Page, Sort};
 use leptos::prelude::*;
 
 use super::loader_dialogs::{DeleteLoader, ImportLoader, NewLoader};
-use super::loader_path;
 use crate::calls;
 use crate::me::may_edit;
 use crate::parts::{
     Restricted, Search, SortBy, Time, Title, awaited, editors_opener, list_query, list_table,
 };
+use crate::paths::loader_path;
 
 #[component]
 pub fn Loaders() -> impl IntoView {

@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use engine::access::Role;
-use engine::catalog::Page;
 use engine::definition::Code;
 use engine::fetch::{Run, RunState};
+use engine::paging::Page;
 use engine::wording::count;
 use leptos::prelude::*;
 
-use super::loader_path;
 use crate::calls;
 use crate::me::may;
 use crate::parts::{
     Address, Day, FormDialog, Search, Time, Title, awaited, follow, list_query, list_table,
     loader_filter, opener, task, ticking,
 };
+use crate::paths::{held_path, load_path, loader_path};
 
 const REFRESH: Duration = Duration::from_secs(1);
 
@@ -98,10 +98,10 @@ fn progress(
 fn outcome(run: &Run) -> AnyView {
     let link = match (run.load, run.report.as_ref().and_then(|own| own.held)) {
         (Some(load), _) if run.state == RunState::Unchanged => {
-            Some((format!("/loads/{load}"), format!("The same as load {load}")))
+            Some((load_path(load), format!("The same as load {load}")))
         }
-        (Some(load), _) => Some((format!("/loads/{load}"), format!("Load {load}"))),
-        (_, held) => held.map(|own| (format!("/held/{own}"), "Review".to_owned())),
+        (Some(load), _) => Some((load_path(load), format!("Load {load}"))),
+        (_, held) => held.map(|own| (held_path(own), "Review".to_owned())),
     };
     let counts = run
         .report

@@ -16,7 +16,7 @@ where
     T: Clone + Send + Sync + Serialize + DeserializeOwned + 'static,
     View: IntoView + 'static,
 {
-    let failed = move |failure: Failure| {
+    let trouble = move |failure: Failure| {
         let way_on = match failure {
             Failure::Missing(_) => view! { <a class="button" href="/">"Go home"</a> }.into_any(),
             Failure::SignedOut => view! {
@@ -27,16 +27,21 @@ where
             _ => view! { <button on:click=move |_| resource.refetch()>"Try again"</button> }
                 .into_any(),
         };
-        view! { <div class="empty" role="alert"><p>{failure.to_string()}</p>{way_on}</div> }
+        failed(&failure, way_on)
     };
     view! {
         <Transition fallback=|| view! { <p class="empty waiting">"Loading…"</p> }>
             {move || resource.get().map(|fetched| match fetched {
                 Ok(value) => untrack(|| show(value).into_any()),
-                Err(failure) => failed(failure).into_any(),
+                Err(failure) => trouble(failure),
             })}
         </Transition>
     }
+}
+
+/// Stands in for a view that could not be had.
+pub fn failed(failure: &Failure, way_on: AnyView) -> AnyView {
+    view! { <div class="empty" role="alert"><p>{failure.to_string()}</p>{way_on}</div> }.into_any()
 }
 
 /// Says what went wrong, while something has.

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::{Icon, Time, awaited};
 use crate::calls::{self, Failure};
 use crate::me::may;
+use crate::paths::held_path;
 
 /// The loads that wait for someone: those of every loader, or of one.
 #[component]
@@ -28,8 +29,7 @@ pub fn HeldLoads(
             Role::Uploader
         };
         let review = match may(needed) {
-            true => view! { <a class="button" href=format!("/held/{}", held.number)>"Review"</a> }
-                .into_any(),
+            true => view! { <a class="button" href=held_path(held.number)>"Review"</a> }.into_any(),
             false => format!("An {} can review it.", needed.name()).into_any(),
         };
         view! {

@@ -1,6 +1,6 @@
 //! Searching, sorting and paging a list. A list on the server keeps all three in its URL.
 
-use engine::catalog::{ListQuery, PAGE_SIZE, Page, Sort};
+use engine::paging::{ListQuery, PAGE_SIZE, Page, Sort};
 use engine::wording::grouped;
 use leptos::prelude::*;
 

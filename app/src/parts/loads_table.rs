@@ -1,11 +1,13 @@
-use engine::catalog::{ListQuery, LoadSummary, Page, Sort};
+use engine::catalog::LoadSummary;
 use engine::definition::Code;
+use engine::paging::{ListQuery, Page, Sort};
 use engine::wording::grouped;
 use leptos::prelude::*;
 
 use super::{SortBy, Time, awaited, list_query, list_table};
 use crate::calls;
-use crate::pages::{loader_path, may_undo};
+use crate::pages::may_undo;
+use crate::paths::{load_path, loader_path};
 
 /// The loads of every loader, or of one.
 #[component]
@@ -56,7 +58,7 @@ pub fn LoadsTable(
 
 fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
     let (report, changes) = (&load.report, load.report.changes);
-    let link = format!("/loads/{}", load.number);
+    let link = load_path(load.number);
     let (title, state) = (load.title(), load.state());
     let undo = may_undo(&load).then(|| view! { <a href=format!("{link}?tab=undo")>"Undo"</a> });
     let loader = if load.loader_deleted {
@@ -99,4 +101,8 @@ fn row(load: LoadSummary, names_loader: bool) -> impl IntoView {
             {made}
         </tr>
     }
+}
+
+pub fn load_link(number: i32) -> impl IntoView {
+    view! { <a href=load_path(number)>{format!("Load {number}")}</a> }
 }

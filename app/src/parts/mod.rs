@@ -35,7 +35,7 @@ mod type_editor;
 mod values;
 
 pub use self::address::Address;
-pub use self::awaited::{Alert, awaited};
+pub use self::awaited::{Alert, awaited, failed};
 pub use self::bound::Bound;
 pub(crate) use self::bound::part;
 pub use self::changes::{Changes, kept_cell};
@@ -62,7 +62,7 @@ pub use self::leaving::{ask_before_leaving, may_leave};
 pub use self::listing::{
     ListPager, Pager, Search, SortBy, Tabs, list_query, list_table, loader_filter,
 };
-pub use self::loads_table::LoadsTable;
+pub use self::loads_table::{LoadsTable, load_link};
 pub use self::saving_file::save_csv;
 pub use self::series_editor::{ExpressionHelp, SeriesEditor, calendar_choice, first_series};
 pub use self::series_view::{SeriesList, SeriesView};

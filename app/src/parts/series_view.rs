@@ -91,9 +91,12 @@ fn decimals_of(text: &str) -> usize {
 #[component]
 pub fn SeriesView(series: Vec<SeriesValues>) -> impl IntoView {
     let reason = |(series, reason): (&SeriesValues, &String)| {
+        let settings = (reason.ends_with("in Settings."))
+            .then(|| view! { <a href="/settings" target="_blank">"Open Settings"</a> });
         view! {
             <li class="warning">
-                {Icon::Warning.view()} <p>{format!("{}: {reason}", series.key.series)}</p>
+                {Icon::Warning.view()}
+                <p>{format!("{}: {reason} ", series.key.series)} {settings}</p>
             </li>
         }
     };

@@ -3,7 +3,7 @@ use engine::wording::grouped;
 use leptos::prelude::*;
 
 use super::Address;
-use crate::pages::table_path;
+use crate::paths::table_path;
 
 /// What a load does to each table, or has done.
 pub fn table_changes(changes: Vec<TableChange>) -> AnyView {

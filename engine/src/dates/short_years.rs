@@ -33,12 +33,12 @@ fn month_count(parts: Parts) -> Option<i32> {
 /// Whether most months follow closely on the one before, either way, or none is missing.
 fn run_as_months(mut months: Vec<i32>) -> bool {
     months.dedup();
-    let steps = || months.windows(2).map(|pair| pair[1] - pair[0]);
+    let steps = || months.array_windows().map(|[one, next]| next - one);
     let go_on = |direction: i32| {
         let close = steps().filter(|step| (1..=LONGEST_STEP).contains(&(step * direction)));
         close.count() * 2 > steps().count()
     };
     let are_in_order = go_on(1) || go_on(-1);
     months.sort_unstable();
-    are_in_order || months.len() > 1 && months.windows(2).all(|pair| pair[1] - pair[0] <= 1)
+    are_in_order || months.len() > 1 && months.array_windows().all(|[one, next]| next - one <= 1)
 }

@@ -195,6 +195,13 @@ impl Input {
         }
     }
 
+    pub fn footer_rows(&self) -> u16 {
+        match self.ignore_footer_rows {
+            Some(false) => 0,
+            _ => self.footer_rows_count,
+        }
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.objects.iter().chain(&self.tables)
     }

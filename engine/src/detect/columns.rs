@@ -40,7 +40,7 @@ impl<'a> Profile<'a> {
         let numbers: Vec<_> = self.filled().take(GLANCE).filter_map(number).collect();
         numbers.len() > 2
             && numbers[0] <= 1.0
-            && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
+            && numbers.array_windows().all(|[one, next]| next - one == 1.0)
     }
 }
 

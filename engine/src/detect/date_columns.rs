@@ -177,7 +177,9 @@ fn runs_as_days<'a>(cells: impl Iterator<Item = CellRef<'a>>) -> bool {
         .collect();
     dates.dedup();
     dates.iter().any(|own| own.period != dates[0].period)
-        && mostly(dates.windows(2), 6, |pair| pair[0].period == pair[1].period)
+        && mostly(dates.array_windows(), 6, |[one, next]| {
+            one.period == next.period
+        })
 }
 
 /// The role of each column that holds a part of the date, or says the date again.
@@ -311,7 +313,7 @@ fn part_role(
     let seeds_repeat = seed.is_sparse()
         || seed.cells.len() == 1
         || seed.cells.iter().skip(1).any(|own| *own == seed.cells[0])
-        || seed.cells.windows(2).any(|pair| pair[0] == pair[1]);
+        || seed.cells.array_windows().any(|[one, next]| one == next);
     if let Some(role) = period_role(column.cells.iter().copied()).or(fits(Role::Time)
         .then_some(Role::Time)
         .filter(|_| column.kind == Kind::Word))
@@ -343,8 +345,8 @@ fn part_role(
 fn jumps_about(column: &Profile<'_>) -> bool {
     let mut numbers: Vec<_> = column.filled().take(100).filter_map(number).collect();
     numbers.dedup();
-    mostly(numbers.windows(2), 6, |pair| {
-        (pair[1] - pair[0]).abs() != 1.0
+    mostly(numbers.array_windows(), 6, |[one, next]| {
+        (next - one).abs() != 1.0
     })
 }
 
@@ -370,11 +372,11 @@ pub(super) fn counted_role<'a>(cells: impl Iterator<Item = CellRef<'a>>) -> Opti
     let mut numbers: Vec<f64> = cells.take(100).map(number).collect::<Option<_>>()?;
     numbers.dedup();
     let last = numbers.iter().copied().fold(0.0, f64::max);
-    let follows = |pair: &[f64]| pair[1] == pair[0] % last + 1.0 || pair[0] == pair[1] % last + 1.0;
+    let follows = |&[one, next]: &[f64; 2]| next == one % last + 1.0 || one == next % last + 1.0;
     let role = [(4.0, Role::Quarter), (12.0, Role::Month)]
         .into_iter()
         .find(|own| own.0 == last)?
         .1;
     let wraps = numbers.len() > 4 || role == Role::Month;
-    (wraps && mostly(numbers.windows(2), 9, follows)).then_some(role)
+    (wraps && mostly(numbers.array_windows(), 9, follows)).then_some(role)
 }

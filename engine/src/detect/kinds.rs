@@ -124,8 +124,8 @@ pub(super) fn is_regular(dates: &[Parts]) -> bool {
     let mut days: Vec<_> = days.map(|moment| moment.local).collect();
     days.dedup();
     let mut steps: Vec<_> = days
-        .windows(2)
-        .map(|pair| (pair[1] - pair[0]).num_days())
+        .array_windows()
+        .map(|&[one, next]| (next - one).num_days())
         .collect();
     steps.sort_unstable();
     let Some(&usual) = steps.get(steps.len() / 2) else {

@@ -128,12 +128,12 @@ fn year_start(table: &Table<'_>) -> Option<u32> {
                 .split(|c: char| !c.is_alphabetic())
                 .filter(|word| !matches!(*word, "" | "to" | "in" | "on" | "st" | "th"))
                 .collect();
-            words.windows(2).find_map(|pair| {
+            words.array_windows().find_map(|&[one, next]| {
                 let (first, last) = (
-                    month_named(pair[0]).map(u32::from),
-                    u32::from(month_named(pair[1])?),
+                    month_named(one).map(u32::from),
+                    u32::from(month_named(next)?),
                 );
-                match pair[0] {
+                match one {
                     "ending" | "ended" | "ends" => Some(last % 12 + 1),
                     "starting" | "beginning" | "starts" | "begins" => Some(last),
                     _ => first.filter(|first| *first == last % 12 + 1),

@@ -113,8 +113,8 @@ impl HeldList {
         breaks.sort_unstable();
         breaks.dedup();
         let runs = breaks
-            .windows(2)
-            .map(|pair| (times[pair[0]], times[pair[1] - 1]))
+            .array_windows()
+            .map(|&[one, next]| (times[one], times[next - 1]))
             .collect();
         Self {
             list: list.to_owned(),

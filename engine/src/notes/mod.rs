@@ -1,11 +1,13 @@
 //! Faults in the data, returned beside a plan: what is left out, warnings and problems.
 
 mod answers;
+mod codes;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::answers::{Answer, Change, Line};
+pub use self::codes::{Level, NoteCode};
 use crate::address::Place;
 use crate::definition::is_default;
 
@@ -13,119 +15,6 @@ use crate::definition::is_default;
 const LISTED_CELLS: usize = 50;
 /// How many notes of one code are kept apart. The last also counts the rest.
 const NOTES_OF_A_CODE: usize = 25;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "schemas", derive(utoipa::ToSchema))]
-pub enum NoteCode {
-    // What is left out.
-    NoDate,
-    NoSuchTime,
-    NotANumber,
-    EmptyMarker,
-    CellError,
-    NoCalculatedValue,
-    RecordNotSaved,
-    UnusedNumbers,
-    RowsAround,
-    CellNotLoaded,
-    OutsideTables,
-    // Warnings.
-    NotARecord,
-    RecordWithoutValues,
-    LabelsMerged,
-    LabelsAlike,
-    PropertiesDiffer,
-    ColumnNotRead,
-    RepeatedHour,
-    DecimalChanged,
-    OtherLoader,
-    LayoutMoved,
-    LikelyRename,
-    TypeNotFilled,
-    TableChanges,
-    NoHeadings,
-    TotalLoaded,
-    TextAmongNumbers,
-    UnknownSetting,
-    NothingToDelete,
-    // Warnings from checks, which a person is asked to confirm.
-    LargeRestatement,
-    Jump,
-    SeriesStops,
-    OlderFile,
-    NodesGo,
-    PrefixChanges,
-    HiddenSheet,
-    // Those that hold a load until someone does.
-    UnitChanged,
-    SeriesRescaled,
-    OlderFileRevises,
-    RuleBroken,
-    RowsGo,
-    NoRows,
-    ColumnsChanged,
-    HeadingsUnsure,
-    LoadedBefore,
-    MayBeCutOff,
-    FileAwaited,
-    // Problems, which stop a load.
-    UnreadableFile,
-    NoLayout,
-    MissingSheet,
-    MissingColumn,
-    MissingHeadings,
-    RecordNotRecognised,
-    AmbiguousDates,
-    AmbiguousNumbers,
-    MixedFrequencies,
-    RecordIdTwice,
-    EventIdTwice,
-    WrongSetting,
-    WrongType,
-    NothingToLoad,
-    BadCell,
-    RaggedRow,
-    KeyTwice,
-    NoInput,
-    WrongHeader,
-    NoNodeColumn,
-    UnknownHeading,
-    ValueWithoutHeading,
-    NoNode,
-    BrokenPath,
-    RowsDisagree,
-    ValueDiffers,
-    MissingTarget,
-    LoadFailed,
-    Held,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    LeftOut,
-    Warning,
-    Problem,
-}
-
-impl NoteCode {
-    pub fn is_check(self) -> bool {
-        self == Self::LikelyRename
-            || (Self::LargeRestatement as u8..Self::UnreadableFile as u8).contains(&(self as u8))
-    }
-
-    pub fn always_holds(self) -> bool {
-        self.is_check() && self as u8 >= Self::UnitChanged as u8
-    }
-
-    pub fn level(self) -> Level {
-        match self as u8 {
-            code if code >= Self::UnreadableFile as u8 => Level::Problem,
-            code if code >= Self::NotARecord as u8 => Level::Warning,
-            _ => Level::LeftOut,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(utoipa::ToSchema))]

@@ -73,6 +73,15 @@ impl Sample {
         Some(sample)
     }
 
+    /// What would stop a file like this one from loading.
+    pub fn problems(&self, definition: &Definition) -> Vec<String> {
+        let mistakes = Recipe::compile(definition, Some(&self.vocabulary)).1;
+        mistakes
+            .iter()
+            .map(|(setting, own)| setting.message(definition, own))
+            .collect()
+    }
+
     /// Takes the properties that the file has lost from the record that was made of it.
     pub(super) fn restore(&mut self, extract: &Extract, records: &[Record]) {
         let Some(subject) = first_track(extract).map(|own| &extract.subjects[own.subject]) else {
@@ -209,16 +218,6 @@ impl Examples {
     /// What a setting makes. `None` where no file has been seen.
     pub fn of_setting(&self, setting: Setting) -> Option<&Result<String, Mistake>> {
         self.made.get(&setting)
-    }
-
-    /// Each mistake, with the title of its setting.
-    pub fn mistakes(&self, definition: &Definition) -> Vec<String> {
-        let told = |(setting, made): (&Setting, &Result<String, Mistake>)| {
-            Some(setting.message(definition, made.as_ref().err()?))
-        };
-        let mut all: Vec<_> = self.made.iter().filter_map(told).collect();
-        all.sort();
-        all
     }
 
     /// The names that a setting may use.

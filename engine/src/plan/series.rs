@@ -24,14 +24,8 @@ pub(super) struct SeriesRecipe {
 impl SeriesRecipe {
     pub fn make(&self, properties: &Properties) -> Series {
         let [name, currency, units] = self.templates.each_ref().map(|own| render(own, properties));
-        let converts = self.sources.as_ref().map(|sources| {
-            let [from_currency, from_units] = sources.each_ref().map(|own| render(own, properties));
-            [
-                or_default(&from_currency, &currency),
-                or_default(&from_units, &units),
-            ]
-            .map(str::to_owned)
-        });
+        let converts = (self.sources.as_ref())
+            .map(|sources| sources.each_ref().map(|own| render(own, properties)));
         Series {
             converts: converts.filter(|from| from.each_ref() != [&currency, &units]),
             name,
@@ -79,6 +73,10 @@ pub(super) fn compile(
         Setting::SeriesValueField,
         compiler,
     );
+    // With no source, a loader's own series say what its values are in. A set cannot know that.
+    let has_source = [&settings.currency, &settings.units, &settings.set]
+        .iter()
+        .any(|own| !own.trim().is_empty());
     let mut uses = Vec::new();
     let recipe = |(at, own): (usize, &SeriesDefinition)| {
         let is_event = own.kind() == SeriesKind::Event;
@@ -115,7 +113,7 @@ pub(super) fn compile(
         };
         let reads_values =
             matches!(&series.source, Source::Events { field, .. } if *field == value_field);
-        let sources = reads_values.then(|| [currency.clone(), units.clone()]);
+        let sources = (reads_values && has_source).then(|| [currency.clone(), units.clone()]);
         SeriesRecipe {
             series,
             templates,

@@ -8,10 +8,12 @@ use crate::definition::Role;
 use crate::extract::{Coverage, Tint};
 use crate::notes::Note;
 use crate::read::Workbook;
-use crate::sheet::Cell;
+use crate::sheet::{Cell, CellRef, Sheet};
 
 /// The most rows, columns and characters of a cell that one answer holds.
 const MOST: usize = 200;
+/// How far down a column's heading is looked for.
+const HEADING_ROWS: u32 = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
@@ -22,6 +24,9 @@ pub struct Grid {
     pub columns: Vec<(u32, Option<Role>)>,
     /// Each row with its role, if it is a heading row, and its cells.
     pub rows: Vec<(u32, Option<Role>, Vec<GridCell>)>,
+    /// Where no layout gives roles: the first text of each row and of each column, if that is off
+    /// the screen.
+    pub titles: [Vec<String>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +72,7 @@ impl Grid {
             .filter(|area| area.region.is_some() || !area.headings.is_empty())
             .collect();
         tables.sort_by_key(|area| area.rows.end <= rows.start);
-        let columns = columns.take(MOST);
+        let (first_column, columns) = (columns.start, columns.take(MOST));
         let row = |row: u32| {
             let role = tables.iter().find_map(|area| area.heading_role(row));
             (
@@ -76,7 +81,17 @@ impl Grid {
                 columns.clone().map(|column| cell(row, column)).collect(),
             )
         };
+        let titles = match has_layout {
+            true => Default::default(),
+            false => titles(
+                sheet,
+                rows.clone().take(MOST),
+                columns.clone(),
+                [rows.start, first_column],
+            ),
+        };
         Ok(Self {
+            titles,
             sheet: index,
             height: sheet.height(),
             width: sheet.width,
@@ -87,4 +102,29 @@ impl Grid {
                 .collect(),
         })
     }
+}
+
+fn titles(
+    sheet: &Sheet,
+    rows: impl Iterator<Item = u32>,
+    columns: impl Iterator<Item = u32>,
+    [top, left]: [u32; 2],
+) -> [Vec<String>; 2] {
+    let cut = |cell: Option<CellRef<'_>>| -> String {
+        cell.map(|own| own.text().chars().take(MOST).collect())
+            .unwrap_or_default()
+    };
+    let of_row = |row| {
+        let first = sheet.row(row).cells().next();
+        cut(first.filter(|own| own.0 < left).map(|own| own.1))
+    };
+    // A row with one cell is a title or a note.
+    let headings: Vec<_> = (0..top.min(HEADING_ROWS))
+        .filter(|row| sheet.row(*row).cells().nth(1).is_some())
+        .collect();
+    let of_column = |column| {
+        let mut cells = headings.iter().map(|row| sheet.cell(*row, column));
+        cut(cells.find(|own| !own.is_empty()))
+    };
+    [rows.map(of_row).collect(), columns.map(of_column).collect()]
 }

@@ -29,7 +29,8 @@ pub(super) fn convert_units(
     if let Some(wanted) = &target.money {
         let money = points.measure.money.as_mut().ok_or_else(|| {
             format!(
-                "The values are in no known currency, so they cannot be given in {}.",
+                "The values are in no known currency, so they cannot be given in {}. Give the \
+                 loader a source currency.",
                 wanted.currency
             )
         })?;
@@ -58,8 +59,12 @@ pub(super) fn convert_units(
 
 /// How many of `to` there are in one of `from`.
 fn ratio(from: Option<&Quantity>, to: &Quantity, properties: &Properties) -> Result<f64, String> {
-    let from =
-        from.ok_or_else(|| format!("The values have no units, so they cannot be given in {to}."))?;
+    let from = from.ok_or_else(|| {
+        format!(
+            "The values have no units, so they cannot be given in {to}. Give the loader source \
+             units."
+        )
+    })?;
     let known = |quantity: &Quantity| match quantity {
         Quantity::Known(scale, unit) => Ok((scale * unit.size, *unit)),
         other => Err(format!(
@@ -192,7 +197,7 @@ pub(super) fn convert_currency(
             [only] => format!("the value of {only}"),
             [first, .., last] => {
                 format!(
-                    "{}, from {first} to {last}",
+                    "{} between {first} and {last}",
                     crate::wording::count(missed.len(), "value")
                 )
             }

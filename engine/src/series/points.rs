@@ -60,8 +60,8 @@ pub(super) fn merged(points: &[Point], method: Method) -> Vec<Point> {
 /// The distance between neighbours that is in the middle of all.
 pub(super) fn median_step(points: &[Point]) -> Option<i64> {
     let mut steps: Vec<_> = points
-        .windows(2)
-        .map(|pair| pair[1].period - pair[0].period)
+        .array_windows()
+        .map(|[one, next]| next.period - one.period)
         .collect();
     let middle = steps.len().checked_sub(1)? / 2;
     Some(*steps.select_nth_unstable(middle).1)

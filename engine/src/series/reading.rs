@@ -103,9 +103,9 @@ fn calendar_of(instants: &[Instant], span: Span, wanted: Option<Calendar>) -> Ca
         .iter()
         .filter(|own| own.local().time() != NaiveTime::MIN)
         .count();
-    let shares_days = instants.windows(2).any(|pair| {
-        pair[0].time != pair[1].time && pair[0].local().date() == pair[1].local().date()
-    });
+    let shares_days = instants
+        .array_windows()
+        .any(|[one, next]| one.time != next.time && one.local().date() == next.local().date());
     let keeps_times = wanted.is_none_or(|own| own == Calendar::Intraday);
     let weekday = |day: chrono::NaiveDate| day.weekday().num_days_from_monday();
     let is_begun = |calendar: &Calendar| {

@@ -7,7 +7,7 @@ use chrono::{DateTime, NaiveTime, TimeDelta, Timelike};
 use super::dates::{Dates, Stamp};
 use super::{ColumnType, Datum, Kind};
 use crate::dates::{Moment, Placed, Span, Zone};
-use crate::definition::Locale;
+use crate::definition::{Locale, TableColumn, TableSettings};
 use crate::numbers::{Decimal, exact, is_plain};
 use crate::sheet::{Cell, CellRef, is_blank};
 
@@ -109,6 +109,19 @@ impl Reader {
             dates: Dates::new(dates, None, &[]),
             decimal,
             trusts_points: true,
+            trims: true,
+            ..Self::default()
+        }
+    }
+
+    /// For a column of a dropped file.
+    pub fn of_column(column: &TableColumn, settings: &TableSettings) -> Self {
+        Self {
+            kind: column.column_type(),
+            decimal: column.decimal.or(settings.decimal),
+            sign: column.sign,
+            dates: Dates::new(settings.dates, settings.year_starts, &[]),
+            empty: settings.empty.clone(),
             trims: true,
             ..Self::default()
         }

@@ -162,7 +162,7 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
         true => {
             "A definition has just one of columns (delimited), objects (JSON) and tables (XML)."
         }
-        false => "Add table and columns for delimited text, objects for JSON, or tables for XML.",
+        false => "Add table for delimited text, objects for JSON, or tables for XML.",
     };
     ensure(
         kinds.iter().filter(|own| **own).count() == 1,
@@ -197,6 +197,11 @@ pub fn check_input(input: &Input) -> Result<(), Flaw> {
         ensure(input.table.is_empty(), "table", "", message)?;
         return Shape::new(input).map(drop);
     }
+    check_delimited(input, taken)
+}
+
+/// `taken` has the name of any column that is not listed.
+fn check_delimited(input: &Input, mut taken: Vec<String>) -> Result<(), Flaw> {
     ensure(
         !input.table.is_empty(),
         "table",

@@ -256,3 +256,8 @@ pub(super) fn iso(text: &str) -> Option<Stamp> {
         .read(Locale::Japan)
         .ok()
 }
+
+/// Whether a text is written as a date, and names no day in any order.
+pub(super) fn is_no_day(text: &str) -> bool {
+    Numbers::of(text).is_some_and(|own| ORDERS.iter().all(|order| own.read(*order).is_err()))
+}

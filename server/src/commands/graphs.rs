@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use engine::catalog::{Cursor, ListQuery};
 use engine::definition::Definition;
 use engine::export::{Csv, Table};
 use engine::graph::{Edit, FactRow, Facts, GraphPlan};
 use engine::notes::NoteCode;
+use engine::paging::{Cursor, ListQuery};
 use engine::report::Report;
 use service::{File, GraphFormat};
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use engine::catalog::{Cursor, ListQuery, Sort};
 use engine::definition::{Code, Definition};
 use engine::notes::Note;
+use engine::paging::{Cursor, ListQuery, Sort};
 use engine::report::Report;
 use engine::tables::{
     FilePlan, Job, RejectedCsv, RowsCsv, Sampler, Sink, Stop, TableChange, draft_input, draft_table,

@@ -1,8 +1,8 @@
 //! Inviting, changing and resetting people, restricting loaders to them, and the audit list.
 
 use engine::access::{AuditEntry, Person, PersonChange, Restriction, Role};
-use engine::catalog::{ListQuery, Page};
 use engine::definition::Code;
+use engine::paging::{ListQuery, Page};
 use store::Transaction;
 use store::access::passes::{self, Kind, Pass};
 use store::access::people::{self, Account};

@@ -65,10 +65,10 @@ impl Alert {
     /// For a load that nobody watched, and that is held or has warnings from its checks.
     pub async fn of_load(
         transaction: &Transaction,
-        definition: &Definition,
-        file_name: &str,
+        request: &crate::LoadRequest,
         report: &Report,
     ) -> Result<()> {
+        let (definition, file_name) = (&request.definition, request.file_name.as_str());
         let checks = report.checks().take(10).map(|own| own.message.as_str());
         let message = [file_name]
             .into_iter()

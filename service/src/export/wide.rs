@@ -37,7 +37,15 @@ impl Wide {
         let values = series
             .known()
             .map(|(point, value)| (point.at, Value::Number(value)));
-        self.add(name, values.collect())
+        self.add(name, values.collect())?;
+        let incomplete = series.known().filter(|own| own.0.is_incomplete);
+        let marks: Vec<_> = incomplete
+            .map(|own| (own.0.at, Value::Text("incomplete".to_owned())))
+            .collect();
+        if format == Format::Xlsx && !marks.is_empty() {
+            self.add(format!("Note on {}", series.key), marks)?;
+        }
+        Ok(())
     }
 
     /// Adds a column for each field that has a value.

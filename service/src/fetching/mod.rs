@@ -71,3 +71,9 @@ impl From<tokio::task::JoinError> for Failure {
         crate::Error::from(error).into()
     }
 }
+
+impl From<store::Error> for Failure {
+    fn from(error: store::Error) -> Self {
+        crate::Error::from(error).into()
+    }
+}

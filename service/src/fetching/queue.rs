@@ -5,7 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, FixedOffset, NaiveTime};
 use engine::access::Role;
 use engine::catalog::{Basis, SavedLoader};
-use engine::definition::Fetch;
+use engine::definition::{Definition, Fetch};
 use engine::fetch::{Request, RunState};
 use engine::report::Report;
 use store::access::Sight;
@@ -144,7 +144,7 @@ impl Turn {
                 Kind::Failure,
                 format!("The run for {} failed. {}", run.date, ended.error),
             )),
-            RunState::Loaded | RunState::Unchanged | RunState::Held if had_failed => Some((
+            RunState::Loaded | RunState::Unchanged if had_failed => Some((
                 Kind::Recovery,
                 format!("The run for {} got its file again.", run.date),
             )),
@@ -206,6 +206,26 @@ impl Turn {
         }
     }
 
+    /// A server may have died between the load and the note that it is done.
+    async fn loaded_already(
+        &self,
+        actor: &Actor,
+        definition: &Definition,
+        key: &str,
+    ) -> Result<Option<Report>, Failure> {
+        let loaded = loads::with_key(&self.transaction, actor.name(), key).await?;
+        let retries = definition
+            .source
+            .as_ref()
+            .map_or(0, |own| self.retries(own));
+        if loaded.is_none() && self.claimed.run.attempts.unsigned_abs() > retries + MOST_TAKEOVERS {
+            return Err("The run has lost its server again and again."
+                .to_owned()
+                .into());
+        }
+        Ok(loaded.map(|own| own.2))
+    }
+
     async fn attempt(
         &self,
         actor: &Actor,
@@ -222,28 +242,11 @@ impl Turn {
             definition,
         ) = (&self.claimed, &saved.definition);
         let (service, key) = (&self.service, format!("\u{2060}run {}", run.number));
-        // A server may have died between the load and the note that it is done.
-        if let Some((_, _, report)) = loads::with_key(&self.transaction, actor.name(), &key)
-            .await
-            .map_err(crate::Error::from)?
-        {
+        if let Some(report) = self.loaded_already(actor, definition, &key).await? {
             return Ok(of_report(report, None));
         }
-        if run.attempts.unsigned_abs()
-            > definition
-                .source
-                .as_ref()
-                .map_or(0, |own| self.retries(own))
-                + MOST_TAKEOVERS
-        {
-            return Err("The run has lost its server again and again."
-                .to_owned()
-                .into());
-        }
         // A schedule does not load again what someone has undone.
-        let last = runs::baseline(&self.transaction, *loader, saved.version)
-            .await
-            .map_err(crate::Error::from)?;
+        let last = runs::baseline(&self.transaction, *loader, saved.version).await?;
         let last = last.filter(|own| *is_scheduled || !own.is_undone);
         let source = &definition.source.clone().unwrap_or_default();
         let is_of_date = |own: &&Baseline| !source.is_dated() || own.date == run.date;
@@ -284,22 +287,19 @@ impl Turn {
         if let Some(last) = last.filter(is_same) {
             return unchanged(last.load, fetched);
         }
+        let load_id = definition
+            .table
+            .as_ref()
+            .and_then(|_| load_id(source, time));
+        let basis = Basis::Version(saved.version);
         let request = LoadRequest {
             consent: Consent::Routine,
             idempotency_key: Some(key),
             batch: Batch {
-                load_id: definition
-                    .table
-                    .as_ref()
-                    .and_then(|_| load_id(source, time)),
+                load_id,
                 ..Batch::default()
             },
-            ..LoadRequest::new(
-                file,
-                got.name,
-                definition.clone(),
-                Basis::Version(saved.version),
-            )
+            ..LoadRequest::new(file, got.name, definition.clone(), basis)
         };
         let report = service
             .load_own(actor, (&request, None), unwatched())

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use chrono::NaiveDate;
 use engine::access::Role;
-use engine::catalog::{ListQuery, Page};
 use engine::definition::Code;
 use engine::fetch::Run;
+use engine::paging::{ListQuery, Page};
 use engine::wording::count;
 use store::fetching::runs;
 

@@ -5,8 +5,8 @@ mod exporting;
 mod rdf;
 
 use engine::access::Role;
-use engine::catalog::{ListQuery, Page};
 use engine::graph::{GraphSummary, NodeDetail, NodeSummary};
+use engine::paging::{ListQuery, Page};
 use store::Transaction;
 use store::graphs::{self, GraphId};
 

@@ -10,8 +10,8 @@ use engine::names::quoted;
 use engine::read::Workbook;
 use engine::sheet::{Cell, Sheet};
 
-/// A shorter secret may well be one of a file's numbers, which must not change.
-const SHORTEST_IN_DATA: usize = 8;
+/// A text of this length is in no file by chance.
+const LONG_ENOUGH: usize = 8;
 
 #[derive(Clone)]
 struct Secret {
@@ -20,6 +20,15 @@ struct Secret {
     hosts: Vec<String>,
     /// It, and the ways in which a server may write it.
     forms: Vec<String>,
+}
+
+impl Secret {
+    /// A short one may well be one of a file's numbers or words, which must not change.
+    fn stands_out(&self) -> bool {
+        let has = |is: fn(char) -> bool| self.value.contains(is);
+        let is_mixed = has(char::is_alphabetic) && has(char::is_numeric);
+        self.value.len() >= if is_mixed { 6 } else { LONG_ENOUGH }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -35,7 +44,7 @@ fn in_base64(value: &str) -> impl Iterator<Item = String> {
     };
     let ways = (0..3).flat_map(|shift| [(shift, &STANDARD_NO_PAD), (shift, &URL_SAFE_NO_PAD)]);
     ways.filter_map(spelt)
-        .filter(|own| own.len() >= SHORTEST_IN_DATA)
+        .filter(|own| own.len() >= LONG_ENOUGH)
 }
 
 fn forms(value: &str) -> Vec<String> {
@@ -101,11 +110,7 @@ impl Opened {
 
     /// For an answer, which may repeat its request.
     pub fn hide_in_data(&self, bytes: Vec<u8>) -> Vec<u8> {
-        match finder(
-            self.0
-                .iter()
-                .filter(|own| own.value.len() >= SHORTEST_IN_DATA),
-        ) {
+        match finder(self.0.iter().filter(|own| own.stands_out())) {
             Some(finder) if finder.is_match(&bytes) => hidden(&finder, &bytes),
             _ => bytes,
         }
@@ -113,11 +118,7 @@ impl Opened {
 
     /// Whether a file has one in a cell, where packing or escapes keep it from being hidden.
     pub fn is_in_cells(&self, file: &[u8]) -> bool {
-        let finder = finder(
-            self.0
-                .iter()
-                .filter(|own| own.value.len() >= SHORTEST_IN_DATA),
-        );
+        let finder = finder(self.0.iter().filter(|own| own.stands_out()));
         let Some((finder, Ok(workbook))) = finder.map(|own| (own, Workbook::open(file.to_vec())))
         else {
             return false;

@@ -9,6 +9,7 @@ use store::sftp::deliveries::{self, Due};
 
 use crate::alerts::{Alert, Kind};
 use crate::load::unwatched;
+use crate::tables::namesake;
 use crate::{Actor, Batch, Consent, Fault, File, LoadRequest, Result, Service};
 
 impl Service {
@@ -72,7 +73,7 @@ impl Service {
         let saved = self
             .loader(&actor, &due.code.parse().unwrap_or_default())
             .await?;
-        let request = LoadRequest {
+        let mut request = LoadRequest {
             file: File::Draft(due.file.clone()),
             file_name: due.name.clone(),
             definition: saved.definition,
@@ -86,6 +87,10 @@ impl Service {
                 ..Batch::default()
             },
         };
+        // A sender cannot type a load id. Overwriting one is held until someone confirms it.
+        let transaction = self.store.begin_reading().await?;
+        request.batch.load_id = namesake(&transaction, Some(due.loader), &request).await?;
+        transaction.commit().await?;
         self.load_own(&actor, (&request, None), unwatched()).await
     }
 }

@@ -1,7 +1,7 @@
 //! The files that are loaded together, and what a load of them starts from.
 
 use engine::dates::Zone;
-use engine::definition::{Definition, Input, Makes};
+use engine::definition::{Definition, Input, LoadMode, Makes};
 use engine::notes::{Note, NoteCode};
 use engine::tables::{Matched, awaited, input_for};
 use store::held::{self, Held};
@@ -9,7 +9,7 @@ use store::loaders::{self, LoaderId};
 use store::{Transaction, tables};
 
 use crate::access::checked_name;
-use crate::{Actor, Error, File, LoadRequest, Result, Service};
+use crate::{Actor, Consent, Error, File, LoadRequest, Result, Service};
 
 /// One more file of a batch.
 #[derive(Clone)]
@@ -56,6 +56,8 @@ pub(super) struct Work {
     pub awaits: Vec<String>,
     /// For a table loader, and whether no load has had it yet.
     pub load_id: Option<(String, bool)>,
+    /// The load id of an earlier file that this one may be a correction of.
+    pub namesake: Option<String>,
     /// Changes whenever what the load would do may have.
     pub digest: String,
 }
@@ -119,6 +121,21 @@ fn load_id(request: &LoadRequest, used: &[String]) -> Result<(String, bool)> {
     ))
 }
 
+/// Where loads overwrite and no load id is given, that of the last file with the same name. A run
+/// has one name for all its files, and so has a file that was sent with none.
+pub(crate) async fn namesake(
+    transaction: &Transaction,
+    loader: Option<LoaderId>,
+    request: &LoadRequest,
+) -> Result<Option<String>> {
+    let mode = request.definition.table.as_ref().map(|own| own.mode);
+    let is_named = request.consent != Consent::Routine && request.file_name.contains('.');
+    if mode != Some(LoadMode::Overwrite) || request.batch.load_id.is_some() || !is_named {
+        return Ok(None);
+    }
+    Ok(tables::load_id_of(transaction, loader, &request.file_name.replace('\0', "")).await?)
+}
+
 /// Whether a file makes needless one of its name that waits. Incremental files may all have one
 /// name.
 async fn supersedes(service: &Service, inputs: &[Input], [new, old]: [&Sent; 2]) -> Result<bool> {
@@ -154,6 +171,7 @@ impl Work {
             waiting: Vec::new(),
             awaits: Vec::new(),
             load_id: None,
+            namesake: None,
             digest: String::new(),
             definition,
         };
@@ -199,10 +217,9 @@ impl Work {
                 ));
             }
             _ => {
-                work.load_id = Some(load_id(
-                    request,
-                    &tables::load_ids(transaction, loader).await?,
-                )?)
+                let used = tables::load_ids(transaction, loader).await?;
+                work.load_id = Some(load_id(request, &used)?);
+                work.namesake = namesake(transaction, loader, request).await?;
             }
         }
         let names: Vec<_> = work.files.iter().map(|own| &own.name).collect();

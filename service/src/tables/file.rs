@@ -184,9 +184,14 @@ impl Started {
                     .tables
                     .iter_mut()
                     .for_each(|own| own.file_name.clone_from(&name));
-                report
-                    .warnings
-                    .extend(losses(work, &plan, &report.tables, report.rows));
+                if report.problems.is_empty() {
+                    let losses = losses(work, &plan, &report.tables, report.rows);
+                    report.warnings.extend(
+                        losses
+                            .into_iter()
+                            .chain(work.namesake.as_deref().map(twice)),
+                    );
+                }
             }
         }
         Ok(Done {
@@ -197,6 +202,15 @@ impl Started {
             reading: Some(reading),
         })
     }
+}
+
+fn twice(load_id: &str) -> Note {
+    let message = format!(
+        "The rows of an earlier file with this name would stay. To replace them, give this one \
+         their load id, {}. If each such file is new, let the loader append.",
+        quoted(load_id)
+    );
+    Note::new(NoteCode::LoadedBefore, message)
 }
 
 /// What someone must confirm before stored rows go.
@@ -262,9 +276,9 @@ impl Done {
                 "Load {load} has put this very file into {}, so its rows would be there twice.",
                 change.table
             );
-            self.report
-                .warnings
-                .push(Note::new(NoteCode::LoadedBefore, message));
+            let warnings = &mut self.report.warnings;
+            warnings.retain(|own| own.code != NoteCode::LoadedBefore);
+            warnings.push(Note::new(NoteCode::LoadedBefore, message));
         }
         Ok(())
     }

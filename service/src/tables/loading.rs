@@ -4,7 +4,6 @@
 use engine::access::Role;
 use engine::catalog::{Basis, FileHash, Progress};
 use engine::history::HeldLoad;
-
 use engine::notes::NoteCode;
 use engine::report::Report;
 use futures::future::try_join_all;
@@ -19,6 +18,43 @@ use super::file::{Done, joined};
 use crate::completed::Completed;
 use crate::planned::Planned;
 use crate::{Actor, Consent, Error, File, LoadRequest, Result, Service};
+
+fn check_approver(actor: &Actor, held: Option<&HeldLoad>, work: &Work) -> Result<()> {
+    if held.is_some_and(|own| own.needs_approval)
+        && work
+            .files
+            .iter()
+            .any(|own| own.author.as_deref() == Some(actor.name()))
+    {
+        return Err(Error::Forbidden(
+            "Someone who sent none of its files must approve this batch.".to_owned(),
+        ));
+    }
+    Ok(())
+}
+
+/// Checks that each file stayed as it was while it was read, and notes any that was loaded before.
+async fn check_repeats(
+    transaction: &Transaction,
+    request: &LoadRequest,
+    done: &mut [Done],
+    hashes: &[FileHash],
+) -> Result<()> {
+    for (done, hash) in done.iter_mut().zip(hashes) {
+        done.reading
+            .iter()
+            .try_for_each(|own| own.check_unchanged())?;
+        done.check_repeat(transaction, hash).await?;
+        if request.consent == Consent::Routine && done.report.rows > 0 {
+            // A run adds the same file again only for another date.
+            done.report.warnings.retain(|own| {
+                own.code != NoteCode::RowsGo
+                    && (own.code != NoteCode::LoadedBefore || request.batch.load_id.is_none())
+            });
+        }
+    }
+    Ok(())
+}
 
 impl Service {
     /// Everything but the commit.
@@ -40,16 +76,7 @@ impl Service {
         .await?;
         let needs_approval =
             crate::planned::needs_approval(&transaction, actor, request, held).await?;
-        if held.is_some_and(|own| own.needs_approval)
-            && work
-                .files
-                .iter()
-                .any(|own| own.author.as_deref() == Some(actor.name()))
-        {
-            return Err(Error::Forbidden(
-                "Someone who sent none of its files must approve this batch.".to_owned(),
-            ));
-        }
+        check_approver(actor, held, &work)?;
         transaction.mark().await?;
         let files = work.files.clone();
         let keep = try_join_all(files.iter().map(|own| self.keep(actor, &own.file)));
@@ -75,19 +102,7 @@ impl Service {
         if let Some(report) = planned.repeated(&transaction).await? {
             return Ok((report, None));
         }
-        for (done, hash) in done.iter_mut().zip(&hashes) {
-            done.reading
-                .iter()
-                .try_for_each(|own| own.check_unchanged())?;
-            done.check_repeat(&transaction, hash).await?;
-            if request.consent == Consent::Routine && done.report.rows > 0 {
-                // A run adds the same file again only for another date.
-                done.report.warnings.retain(|own| {
-                    own.code != NoteCode::RowsGo
-                        && (own.code != NoteCode::LoadedBefore || request.batch.load_id.is_none())
-                });
-            }
-        }
+        check_repeats(&transaction, request, &mut done, &hashes).await?;
         let mut report = joined(&files, &done);
         report.warnings.extend(work.clash());
         let Some(version) = version.filter(|_| report.problems.is_empty()) else {

@@ -7,5 +7,6 @@ mod previewing;
 mod rows;
 mod undoing;
 
+pub(crate) use self::batch::namesake;
 pub use self::batch::{Batch, Sent};
 pub(crate) use self::batch::{inherit, other_files};

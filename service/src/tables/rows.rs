@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use engine::access::Role;
-use engine::catalog::{ListQuery, Page};
 use engine::definition::Code;
 use engine::export;
+use engine::paging::{ListQuery, Page};
 use engine::tables::{Datum, Kind, RowQuery, RowsPage, StoredColumn, TableSummary, read_plain};
 use store::Transaction;
 use store::tables::{self, Loaded, Rows};
@@ -52,7 +52,7 @@ impl Service {
 
     /// The table that is written `schema.table`.
     pub async fn table(&self, actor: &Actor, name: &str) -> Result<TableSummary> {
-        let cursor = Some(engine::catalog::Cursor {
+        let cursor = Some(engine::paging::Cursor {
             after: None,
             limit: u64::MAX,
         });

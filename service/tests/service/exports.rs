@@ -190,16 +190,23 @@ async fn series_come_back_long_and_wide_with_a_row_for_a_day_in_any_zone() {
         assert_eq!(written(&series[..1], Some(Shape::Long)), long);
         let plain = json!([["time", "value"], [one, 3.0], [two, 5.0]]);
         assert_eq!(written(&series[..1], None), plain);
-        let units = if format == Format::Xlsx {
-            " (USD/KG)"
-        } else {
-            ""
+        let wide = match format {
+            Format::Xlsx => json!([
+                [
+                    "time",
+                    "APPLE:M (USD/KG)",
+                    "Note on APPLE:M",
+                    "PEAR:M (USD/KG)"
+                ],
+                [one, 3.0, "incomplete", null],
+                [two, 5.0, "incomplete", 7.0]
+            ]),
+            _ => json!([
+                ["time", "APPLE:M", "PEAR:M"],
+                [one, 3.0, null],
+                [two, 5.0, 7.0]
+            ]),
         };
-        let wide = json!([
-            ["time", format!("APPLE:M{units}"), format!("PEAR:M{units}")],
-            [one, 3.0, null],
-            [two, 5.0, 7.0]
-        ]);
         assert_eq!(written(&series, Some(Shape::Wide)), wide);
     }
 }

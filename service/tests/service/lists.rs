@@ -1,6 +1,7 @@
 //! The lists of loaders and of loads.
 
-use engine::catalog::{Basis, ListQuery, Sort};
+use engine::catalog::Basis;
+use engine::paging::{ListQuery, Sort};
 use sheetloom_service::SaveRequest;
 
 use crate::fixture::{Fixture, actor, changes, coded, loader, prices, request};

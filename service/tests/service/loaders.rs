@@ -1,7 +1,8 @@
 //! Saving and deleting loaders.
 
-use engine::catalog::{Basis, ListQuery};
+use engine::catalog::Basis;
 use engine::definition::{Calculated, Definition};
+use engine::paging::ListQuery;
 use sheetloom_service::Error;
 use store::Error::{CodeTaken, Conflict};
 

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use engine::catalog::{ListQuery, LoadSummary};
+use engine::catalog::LoadSummary;
 use engine::definition::Definition;
 use engine::history::{AsOf, Chosen, LoadKind};
+use engine::paging::ListQuery;
 use fastrand::Rng;
 
 use crate::fixture::{Fixture, actor, chosen, coded, loader, loader_with, with_ids};

@@ -1,7 +1,7 @@
 //! The types of stored records, and properties that are set by hand.
 
-use engine::catalog::ListQuery;
 use engine::definition::{Definition, PropertyKind};
+use engine::paging::ListQuery;
 use sheetloom_service::Result;
 
 use crate::fixture::{Fixture, actor, loader, loader_and, loader_with, prices};

@@ -1,7 +1,8 @@
 //! Listing, restoring and deleting a loader's versions.
 
-use engine::catalog::{Basis, ListQuery};
+use engine::catalog::Basis;
 use engine::definition::Definition;
+use engine::paging::ListQuery;
 use sheetloom_service::SaveRequest;
 
 use crate::fixture::{Fixture, actor, loader, prices};

@@ -1,7 +1,7 @@
 //! Who changed or loaded what. An entry is written in the transaction of its change.
 
 use engine::access::AuditEntry;
-use engine::catalog::{ListQuery, Page};
+use engine::paging::{ListQuery, Page};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder};

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use chrono::{DateTime, NaiveDate, Utc};
-use engine::catalog::{FileHash, ListQuery, Page};
+use engine::catalog::FileHash;
 use engine::fetch::{Run, RunState};
+use engine::paging::{ListQuery, Page};
 use engine::report::Report;
 use sea_orm::sea_query::extension::postgres::PgExpr;
 use sea_orm::sea_query::{Expr, ExprTrait};
@@ -248,7 +249,7 @@ pub async fn failing_since(transaction: &Transaction, loader: LoaderId) -> Resul
     let query = "
         SELECT number FROM runs WHERE loader = $1 AND state = 'failed' AND ended_at > (
             SELECT coalesce(max(ended_at), '-infinity') FROM runs
-            WHERE loader = $1 AND state IN ('loaded', 'unchanged', 'held')
+            WHERE loader = $1 AND state IN ('loaded', 'unchanged')
         )
         ORDER BY ended_at LIMIT 1";
     Ok(transaction

@@ -1,7 +1,7 @@
 //! Lists of graphs and nodes, one node, and all facts in order.
 
-use engine::catalog::{ListQuery, PAGE_SIZE, Page};
 use engine::graph::{Class, Datatype, Fact, GraphSummary, Link, Names, NodeDetail, NodeSummary};
+use engine::paging::{ListQuery, PAGE_SIZE, Page};
 use sea_orm::{QueryResult, Value};
 
 use super::kept::names;

@@ -209,7 +209,9 @@ fn encode_field(row: &mut Model, field: &Field) {
     let texts = texts.iter().any(Option::is_some).then_some(texts);
     let first = places.first().map_or(0, |place| place.0);
     let step = places.get(1).map_or(0, |second| second.0 - first);
-    let is_even = places.windows(2).all(|pair| pair[1].0 - pair[0].0 == step);
+    let is_even = places
+        .array_windows()
+        .all(|[one, next]| next.0 - one.0 == step);
     row.fields.push(field.name.clone());
     row.number_starts.push(append(
         &mut row.numbers,

@@ -1,8 +1,9 @@
 //! Stored records as people look them up.
 
-use engine::catalog::{ListQuery, Page, RecordDetail, RecordSummary, Sort};
+use engine::catalog::{RecordDetail, RecordSummary};
 use engine::events::Events;
 use engine::history::Whole;
+use engine::paging::{ListQuery, Page, Sort};
 use engine::plan::KnownRecord;
 use engine::preview::sparkline;
 use engine::series::StoredRecord;

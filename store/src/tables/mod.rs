@@ -6,8 +6,9 @@ mod shaping;
 mod undoing;
 mod writing;
 
-use engine::catalog::{FileHash, ListQuery, Page, Sort};
+use engine::catalog::FileHash;
 use engine::definition::Code;
+use engine::paging::{ListQuery, Page, Sort};
 use engine::tables::{StoredColumn, StoredTable, TableName, TableSummary};
 use sea_orm::QueryResult;
 
@@ -151,6 +152,20 @@ pub async fn load_ids(transaction: &Transaction, loader: Option<LoaderId>) -> Re
     transaction
         .column(query, vec![loader.map(|own| own.0).into()])
         .await
+}
+
+/// The load id of the last file with this name, unless its load is undone.
+pub async fn load_id_of(
+    transaction: &Transaction,
+    loader: Option<LoaderId>,
+    file_name: &str,
+) -> Result<Option<String>> {
+    let query = "
+        SELECT load_id FROM table_writes JOIN loads ON number = load
+        WHERE loads.loader = $1 AND file_name = $2 AND load_id IS NOT NULL
+        ORDER BY write DESC LIMIT 1";
+    let values = vec![loader.map(|own| own.0).into(), file_name.into()];
+    Ok(transaction.column(query, values).await?.pop())
 }
 
 /// A load of this very file whose rows are still in the table.

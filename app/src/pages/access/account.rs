@@ -6,11 +6,11 @@ use leptos::prelude::*;
 use super::{NewPassword, Secret, ShownOnce, role_choice};
 use crate::calls;
 use crate::me::{Me, may};
-use crate::pages::{API_PAGE, SIGN_IN_PATH};
 use crate::parts::{
     Alert, Bound, Credential, FormDialog, Text, Time, Title, awaited, choice, follow, opener,
     submission, task,
 };
+use crate::paths::{API_PAGE, SIGN_IN_PATH};
 
 #[component]
 pub fn Account() -> impl IntoView {

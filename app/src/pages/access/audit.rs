@@ -1,5 +1,5 @@
 use engine::access::AuditEntry;
-use engine::catalog::Page;
+use engine::paging::Page;
 use leptos::prelude::*;
 
 use crate::calls;

@@ -3,8 +3,8 @@ use leptos_router::hooks::use_params_map;
 
 use super::NewPassword;
 use crate::calls;
-use crate::pages::{PROVIDER_PATH, own_path};
 use crate::parts::{Address, Alert, Credential, Icon, Task, Title, awaited, submission, task};
+use crate::paths::{PROVIDER_PATH, own_path};
 
 #[component]
 pub fn SignIn() -> impl IntoView {

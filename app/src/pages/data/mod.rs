@@ -7,19 +7,20 @@ mod properties;
 mod record;
 
 use engine::access::Role;
-use engine::catalog::{Page, RecordSummary, Sort};
+use engine::catalog::RecordSummary;
+use engine::paging::{Page, Sort};
 use engine::wording::grouped;
 use leptos::prelude::*;
 
 pub(super) use self::download::{Source, take_away};
 pub(super) use self::past::{PastBanner, as_of, as_of_button};
 pub use self::record::Record;
-use super::record_path;
 use crate::calls;
 use crate::me::may;
 use crate::parts::{
     Address, Search, SortBy, Sparkline, Title, awaited, list_query, list_table, loader_filter,
 };
+use crate::paths::record_path;
 
 #[component]
 pub fn Data() -> impl IntoView {

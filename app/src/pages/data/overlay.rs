@@ -1,6 +1,6 @@
 //! Choosing another record's series for the chart.
 
-use engine::catalog::ListQuery;
+use engine::paging::ListQuery;
 use engine::series::SeriesKey;
 use leptos::prelude::*;
 

@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use crate::calls;
 use crate::me::may_edit;
 use crate::parts::{
-    Address, Alert, Bound, Dialog, FormDialog, Icon, Text, Time, follow, kept_cell, opener,
-    submission, task, value_text,
+    Address, Alert, Bound, Dialog, FormDialog, Icon, Text, Time, follow, kept_cell, load_link,
+    opener, submission, task, value_text,
 };
 
 /// The moment that the address names, or nothing for now.
@@ -124,7 +124,7 @@ fn step(
     view! {
         <li>
             <p class="quiet">
-                <a href=format!("/loads/{}", load.number)>{format!("Load {}", load.number)}</a>
+                {load_link(load.number)}
                 {format!(" · {} · {} · ", load.title(), load.author)}
                 <Time at=load.loaded_at />
             </p>

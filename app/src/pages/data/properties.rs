@@ -7,8 +7,8 @@ use engine::value::Value;
 use leptos::prelude::*;
 
 use crate::calls;
-use crate::pages::loader_path;
 use crate::parts::{Bound, Check, FormDialog, Text, choice, editors_opener, task, value_text};
+use crate::paths::loader_path;
 
 #[component]
 pub fn Properties(record: RecordDetail, #[prop(into)] on_change: Callback<()>) -> impl IntoView {

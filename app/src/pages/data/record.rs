@@ -13,11 +13,11 @@ use super::past::{EventHistory, PastBanner, as_of, as_of_button};
 use super::properties::Properties;
 use crate::calls;
 use crate::me::may_edit;
-use crate::pages::loader_path;
 use crate::parts::{
     Address, Bound, FormDialog, Pager, SeriesList, SeriesView, Tabs, Title, awaited,
     editors_opener, events_table, kept_cell, list_query, opener, task,
 };
+use crate::paths::{load_path, loader_path};
 
 /// What is below the list of series.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -118,7 +118,7 @@ fn origin(record: &str, row: &EventRow, on_change: Callback<()>) -> AnyView {
         <span class="origin">
             {kept_cell(load, row.place)}
             " "
-            <a href=format!("/loads/{load}")>{format!("load {load}")}</a>
+            <a href=load_path(load)>{format!("load {load}")}</a>
             {opener("link", "History", move |on_close| view! {
                 <EventHistory event=event.clone() on_change on_close />
             })}
@@ -136,7 +136,7 @@ fn remove(record: String, on_close: Callback<()>) -> AnyView {
     };
     let submit = task(async move || {
         let report = calls::history::remove(vec![whole.clone()]).await?;
-        address.go(format!("/loads/{}", report.load.unwrap_or_default()));
+        address.go(load_path(report.load.unwrap_or_default()));
         Ok(())
     });
     view! {
@@ -191,7 +191,7 @@ fn Overview(record: RecordDetail, on_change: Callback<()>) -> impl IntoView {
     };
     let tabs = [
         ("", "Chart and table"),
-        ("events", "Events"),
+        ("events", "Events and their cells"),
         ("releases", "Earlier releases"),
     ];
     let tabs = tabs.map(|own| (own.0, own.1.to_owned())).into();
@@ -209,7 +209,10 @@ fn Overview(record: RecordDetail, on_change: Callback<()>) -> impl IntoView {
     };
     let loader = record.loaders.first().filter(|_| is_now && may_edit());
     let more_series = loader.map(|code| {
-        let href = Address::of(&loader_path(code), [("file", "last"), ("tab", "series")]);
+        let href = Address::of(
+            &loader_path(code),
+            [("file", "last"), ("tab", "series"), ("record", &id())],
+        );
         view! { <a href=href>"Convert it, or add series"</a> }
     });
     let title = record.name.clone().unwrap_or_else(id);

@@ -4,20 +4,20 @@
 mod drawing;
 mod node;
 
-use engine::catalog::Page;
 use engine::graph::{GraphSummary, NodeSummary};
+use engine::paging::Page;
 use engine::wording::grouped;
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
 pub use self::node::Node;
 use super::data::{PastBanner, as_of, as_of_button};
-use super::{graph_path, loader_path};
 use crate::calls;
 use crate::parts::{
     Address, Bound, Dialog, Search, Time, Title, awaited, choice, download_footer, list_query,
     list_table, opener,
 };
+use crate::paths::{graph_path, loader_path};
 
 /// Each with its name in the API, and its files' extension.
 const FORMATS: [((&str, &str), &str); 3] = [

@@ -8,8 +8,8 @@ use super::drawing::neighbours;
 use super::{graph_name, node_path};
 use crate::calls;
 use crate::pages::data::{PastBanner, as_of, as_of_button};
-use crate::pages::graph_path;
-use crate::parts::{Address, Pager, Title, awaited, kept_cell};
+use crate::parts::{Address, Pager, Title, awaited, kept_cell, load_link};
+use crate::paths::graph_path;
 
 #[component]
 pub fn Node() -> impl IntoView {
@@ -95,10 +95,6 @@ fn section(
         </section>
     }
     .into_any()
-}
-
-fn load_link(load: i32) -> impl IntoView {
-    view! { <a href=format!("/loads/{load}")>{format!("Load {load}")}</a> }
 }
 
 fn origin(fact: &Fact) -> AnyView {

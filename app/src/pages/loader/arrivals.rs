@@ -8,7 +8,7 @@ use engine::wording::grouped;
 use leptos::prelude::*;
 
 use crate::calls;
-use crate::parts::{Icon, Time, failed_run, follow, ticking};
+use crate::parts::{Icon, Time, failed_run, follow, load_link, ticking};
 
 /// Files come while the page is open.
 const REFRESH: Duration = Duration::from_secs(5);
@@ -97,7 +97,7 @@ fn log(deliveries: Vec<Delivery>) -> impl IntoView {
                     {own
                         .load
                         .map(|load| {
-                            view! { <a href=format!("/loads/{load}")>{format!("Load {load}")}</a> }
+                            load_link(load)
                         })}
                     {own.message}
                 </td>

@@ -1,9 +1,8 @@
-//! Load, and the banner that says how it went.
+//! Load: when it can be pressed, what it asks first, and what it does.
 
 use engine::catalog::{Comparison, Progress};
 use engine::notes::NoteCode;
 use engine::report::Report;
-use engine::wording::grouped;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -11,8 +10,7 @@ use super::editor::Editor;
 use super::preview::note;
 use crate::calls::loads::{Loaded, Upload};
 use crate::calls::{self, Failure};
-use crate::pages::{graph_path, table_path};
-use crate::parts::{Address, Dialog, Icon};
+use crate::parts::{Address, Dialog};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Activity {
@@ -192,7 +190,7 @@ pub fn LoadButton() -> impl IntoView {
         compared => asked.set(compared),
     };
     let question = move |Comparison { report, digest, .. }| {
-        // What goes unread is worth the same look.
+        // A new column does not call for the question, but may explain it.
         let unread = report
             .warnings
             .iter()
@@ -215,6 +213,7 @@ pub fn LoadButton() -> impl IntoView {
                 <div class="group" on:click=close_for_link>
                     <ul class="notes">{checks}</ul>
                     <footer>
+                        <button on:click=move |_| asked.set(None)>"Cancel"</button>
                         <a class="button" href=address.with(&[("tab", "changes")]) autofocus>
                             "See the changes"
                         </a>
@@ -236,126 +235,6 @@ pub fn LoadButton() -> impl IntoView {
             "Load"
         </button>
         {move || asked.get().map(|own| untrack(|| question(own)))}
-    }
-    .into_any()
-}
-
-#[component]
-pub fn Outcome() -> impl IntoView {
-    let editor: Editor = expect_context();
-    let data = move || match (&*editor.activity.read(), editor.is_served.get()) {
-        (Activity::Loaded(report), _) if report.tables.len() == 1 => {
-            table_path(&report.tables[0].table)
-        }
-        (Activity::Loaded(report), _) if let Some(graph) = &report.graph => graph_path(&graph.name),
-        (_, is_served) => {
-            let loader = editor.definition.get().code;
-            Address::of(
-                if is_served { "/tables" } else { "/data" },
-                [("loader", loader.as_str())],
-            )
-        }
-    };
-    let banner = move |class: &'static str, icon: Icon, text: String| {
-        view! {
-            <div class=format!(
-                "banner {class}",
-            )>
-                {icon.view()} <p>{text}</p>
-                {(class == "done").then(|| view! { <a href=data>"See the data"</a> })}
-                <button
-                    class="icon"
-                    aria-label="Dismiss"
-                    on:click=move |_| editor.activity.set(Activity::None)
-                >
-                    {Icon::Close.view()}
-                </button>
-            </div>
-        }
-    };
-    let ended = move || match &*editor.activity.read() {
-        Activity::Loaded(report) => Some(banner("done", Icon::Done, loaded(report))),
-        Activity::Held(why) => Some(banner(
-            "warning",
-            Icon::Warning,
-            format!("Nothing is saved yet. {why}"),
-        )),
-        Activity::Failed(message) => Some(banner("problem", Icon::Problem, message.clone())),
-        _ => None,
-    };
-    let is_loading = move || matches!(*editor.activity.read(), Activity::Loading { .. });
-    view! {
-        <div class="outcome" role="status">
-            <Show when=is_loading>
-                <Running />
-            </Show>
-            {ended}
-        </div>
-    }
-    .into_any()
-}
-
-fn loaded(report: &Report) -> String {
-    let number = report.load.unwrap_or_default();
-    match report.tables.first().and_then(|own| own.load) {
-        Some(first) if first < number => {
-            return format!("Loads {first} to {number} saved {}", report.summary());
-        }
-        Some(_) => return format!("Load {number} saved {}", report.summary()),
-        None if report.graph.is_some() => {
-            return format!("Load {number} saved {}", report.summary());
-        }
-        None => {}
-    }
-    format!(
-        "Load {number} saved {} {}",
-        report.summary(),
-        report.changes.summary()
-    )
-}
-
-#[component]
-fn Running() -> impl IntoView {
-    let editor: Editor = expect_context();
-    let running = move || match editor.activity.get() {
-        Activity::Loading { ticket, progress } => (ticket, progress),
-        _ => Default::default(),
-    };
-    let text = move || match running().1 {
-        own if own.all_bytes > 0 => format!(
-            "Saving rows, {}% of the file",
-            own.bytes * 100 / own.all_bytes
-        ),
-        own if own.all_events == 0 => "Reading the file…".to_owned(),
-        own => {
-            let counts = [own.records, own.all_records, own.events, own.all_events];
-            let [records, all_records, events, all_events] = counts.map(grouped);
-            format!("Saving {records} of {all_records} records, {events} of {all_events} events")
-        }
-    };
-    let counted = move || Some(running().1.share()).filter(|own| own.1 > 0);
-    let stop = ServerAction::<calls::loads::Stop>::new();
-    let is_stopping = move || stop.pending().get() || stop.value().get() == Some(Ok(()));
-    view! {
-        <div class="banner">
-            <progress
-                aria-label="Loading"
-                max=move || running().1.share().1.max(1)
-                value=move || counted().map(|own| own.0)
-            />
-            <p>{text}</p>
-            <button
-                disabled=is_stopping
-                on:click=move |_| {
-                    _ = stop
-                        .dispatch(calls::loads::Stop {
-                            ticket: running().0,
-                        });
-                }
-            >
-                "Stop"
-            </button>
-        </div>
     }
     .into_any()
 }

@@ -6,6 +6,7 @@ mod editor;
 mod fetching;
 mod header;
 mod loading;
+mod outcome;
 mod planning;
 mod preview;
 mod saving;
@@ -24,16 +25,16 @@ use leptos_router::hooks::use_params_map;
 use self::arrivals::Arrivals;
 use self::editor::Editor;
 use self::header::Header;
-use self::loading::Outcome;
+use self::outcome::Outcome;
 use self::preview::Preview;
 use self::settings::Settings;
 use self::versions::Versions;
-use super::{NEW, loader_path};
 use crate::calls::{self, Failure};
 use crate::me::{Only, may, may_edit};
 use crate::parts::{
     Address, HeldLoads, LoadsTable, SettingList, Title, ask_before_leaving, awaited,
 };
+use crate::paths::{NEW, loader_path};
 
 #[component]
 pub fn Loader() -> impl IntoView {
@@ -56,9 +57,9 @@ pub fn Loader() -> impl IntoView {
         let code = parameters.read().get("code").filter(|code| code != NEW);
         code?.parse::<Code>().ok()
     });
-    let uploads = move |loader: Code| {
+    let history = move |loader: Code| {
         view! {
-            <section class="uploads" aria-label="Loads">
+            <section class="loads-below" aria-label="Loads">
                 <h2>"Loads"</h2>
                 <Arrivals loader=loader.clone() loads saves />
                 <HeldLoads loader=loader.clone() revision=loads />
@@ -71,7 +72,7 @@ pub fn Loader() -> impl IntoView {
             loader,
             move |(saved, shared)| view! { <Screen saved shared saved_as loads saves /> },
         )}
-        {move || code.get().map(uploads)}
+        {move || code.get().map(history)}
     }
     .into_any()
 }

@@ -25,6 +25,24 @@ impl Editor {
         Ok(())
     }
 
+    /// Why the next file may not load with the settings on the screen.
+    fn reason_not_to_save(self) -> Option<String> {
+        if let Some(report) = self.report() {
+            let first = report.problems.first()?;
+            return Some(format!("The open file will not load. {}", first.message));
+        }
+        let (sample, planned) = (self.sample.get()?, self.planned.get());
+        let is_untried = self
+            .saved
+            .get()
+            .is_some_and(|own| own.0.layout != planned.layout);
+        let untried = "The changed layout has not been tried on a file. Open the last one first.";
+        match sample.problems(&planned).first() {
+            _ if is_untried => Some(untried.to_owned()),
+            first => Some(format!("A file like the last will not load. {}", first?)),
+        }
+    }
+
     /// How two definitions differ, with the series of the sets that they name.
     pub fn differences(self, before: &Definition, after: &Definition) -> Vec<Difference> {
         self.completed(before).differences(&self.completed(after))
@@ -40,10 +58,8 @@ pub fn SaveDialog(on_close: Callback<()>) -> impl IntoView {
         .saved
         .get()
         .map(|own| editor.differences(&own.0, &editor.definition.read()));
-    let mistakes = editor.examples.read().mistakes(&editor.planned.read());
-    let warning = (!mistakes.is_empty()).then(|| {
-        let text = format!("A file like the last will not load. {}", mistakes.join(" "));
-        view! { <div class="banner warning" role="alert">{Icon::Warning.view()} <p>{text}</p></div> }
+    let warning = editor.reason_not_to_save().map(|text| {
+        view! { <p class="banner warning" role="alert">{Icon::Warning.view()} {text}</p> }
     });
     let button = if warning.is_some() {
         "Save it anyway"

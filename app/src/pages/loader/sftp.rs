@@ -41,82 +41,34 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
         Ok(())
     });
     let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
-    let user = move |user: SftpUser| {
-        let (own, ways) = (user.name.clone(), user.ways());
-        let delete = move || {
-            let (name, question) = (
-                own.clone(),
-                format!("Delete {own}? Its files can then no longer be sent."),
-            );
-            if window().confirm_with_message(&question) == Ok(true) {
-                spawn_while(failure, async move {
-                    failure.set(
-                        delete_sftp_user(code(), name)
-                            .await
-                            .err()
-                            .map(|own| own.to_string()),
-                    );
-                    changed.notify();
-                });
-            }
-        };
-        let seen = user
-            .signed_in_at
-            .map_or("Never signed in".into_any(), |at| {
-                view! {
-                    "Signed in "
-                    <Time at />
-                }
-                .into_any()
+    let delete = Callback::new(move |name: String| {
+        let question = format!("Delete {name}? Its files can then no longer be sent.");
+        if window().confirm_with_message(&question) == Ok(true) {
+            spawn_while(failure, async move {
+                let deleted = delete_sftp_user(code(), name).await;
+                failure.set(deleted.err().map(|own| own.to_string()));
+                changed.notify();
             });
-        view! {
-            <tr>
-                <td>
-                    <code>{user.name.clone()}</code>
-                </td>
-                <td>{ways}</td>
-                <td class="quiet">{seen}</td>
-                <td class="number">
-                    <RemoveButton what=user.name on_press=delete />
-                </td>
-            </tr>
         }
-    };
+    });
     let known = move || {
         let (site, users) = found.get()?.ok()?;
-        let has_none = users.is_empty();
-        Some(view! {
-            {address(site)}
-            <div class="table-frame" tabindex="0" hidden=has_none>
-                <table aria-label="SFTP users">
-                    <thead>
-                        <tr>
-                            <th>"User"</th>
-                            <th>"Signs in with"</th>
-                            <th colspan="2">"Last seen"</th>
-                        </tr>
-                    </thead>
-                    <tbody>{users.into_iter().map(user).collect_view()}</tbody>
-                </table>
-            </div>
-        })
+        Some(view! { {address(site)} <Users users delete /> })
+    };
+    let made = move || {
+        let (name, text): (String, String) = password.get()?;
+        let hint = format!("This is for {name}. Copy it now: it is not shown again.");
+        Some(view! { <Copyable label="Password" text /> <p class="hint">{hint}</p> })
+    };
+    let action = move || match is_known() {
+        true => "Replace the user's keys or password",
+        false => "Add the user",
     };
     view! {
         <Dialog title="Files by SFTP" on_close>
             <Alert message=Signal::derive(move || Some(found.get()?.err()?.to_string())) />
             {known}
-            {move || {
-                password
-                    .get()
-                    .map(|(name, text): (String, String)| {
-                        view! {
-                            <Copyable label="Password" text />
-                            <p class="hint">
-                                {format!("This is for {name}. Copy it now: it is not shown again.")}
-                            </p>
-                        }
-                    })
-            }}
+            {made}
             <form on:submit=run>
                 <Text label="User" value=Bound::of(name) placeholder="payroll" />
                 <label class="field">
@@ -136,18 +88,43 @@ pub fn Sftp(on_close: Callback<()>) -> impl IntoView {
                     <button type="button" on:click=move |_| on_close.run(())>
                         "Close"
                     </button>
-                    <button class="primary" disabled=is_busy>
-                        {move || {
-                            if is_known() {
-                                "Replace the user's keys or password"
-                            } else {
-                                "Add the user"
-                            }
-                        }}
-                    </button>
+                    <button class="primary" disabled=is_busy>{action}</button>
                 </footer>
             </form>
         </Dialog>
+    }
+    .into_any()
+}
+
+#[component]
+fn Users(users: Vec<SftpUser>, delete: Callback<String>) -> impl IntoView {
+    let row = move |user: SftpUser| {
+        let (name, ways) = (user.name.clone(), user.ways());
+        let seen = match user.signed_in_at {
+            Some(at) => view! { "Signed in " <Time at /> }.into_any(),
+            None => "Never signed in".into_any(),
+        };
+        view! {
+            <tr>
+                <td><code>{user.name.clone()}</code></td>
+                <td>{ways}</td>
+                <td class="quiet">{seen}</td>
+                <td class="number">
+                    <RemoveButton what=user.name on_press=move || delete.run(name.clone()) />
+                </td>
+            </tr>
+        }
+    };
+    let has_none = users.is_empty();
+    view! {
+        <div class="table-frame" tabindex="0" hidden=has_none>
+            <table aria-label="SFTP users">
+                <thead>
+                    <tr><th>"User"</th><th>"Signs in with"</th><th colspan="2">"Last seen"</th></tr>
+                </thead>
+                <tbody>{users.into_iter().map(row).collect_view()}</tbody>
+            </table>
+        </div>
     }
     .into_any()
 }

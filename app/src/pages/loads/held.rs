@@ -9,11 +9,11 @@ use leptos::prelude::*;
 use super::{notes, number};
 use crate::calls::{self, Failure};
 use crate::me::Me;
-use crate::pages::loader_path;
 use crate::parts::{
     Address, Alert, Changes, Differences, FactChanges, FormDialog, KeptFile, Tabs, Time, Title,
     awaited, opener, submission, table_changes, task,
 };
+use crate::paths::{held_path, load_path, loader_path};
 
 #[component]
 pub fn Held() -> impl IntoView {
@@ -25,7 +25,7 @@ pub fn Held() -> impl IntoView {
         let load = confirmed.inspect_err(|_| held.refetch())?.load;
         let load =
             load.ok_or_else(|| Failure::Refused("The file no longer fits its loader.".to_owned()))?;
-        address.go(format!("/loads/{load}"));
+        address.go(load_path(load));
         Ok(())
     });
     let (is_busy, failure, confirm) = submission(submit, Callback::new(|()| ()));
@@ -44,7 +44,7 @@ pub fn Held() -> impl IntoView {
             };
             let is_barred = is_own || !report.problems.is_empty();
             let cell = move |place: Place| {
-                let href = format!("/held/{number}?tab=file&cell={}", place.0);
+                let href = format!("{}?tab=file&cell={}", held_path(number), place.0);
                 view! {
                     <a class="cell-link" href=href>
                         {place.to_string()}

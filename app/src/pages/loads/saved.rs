@@ -11,11 +11,11 @@ use super::undoing::{Purge, Undo, may_undo};
 use super::{notes, number};
 use crate::calls;
 use crate::me::may;
-use crate::pages::loader_path;
 use crate::parts::{
     Address, Bound, Changes, FactChanges, FormDialog, KeptFile, SettingList, Tabs, Text, Time,
     Title, awaited, opener, table_changes, task,
 };
+use crate::paths::{load_path, loader_path};
 
 #[component]
 pub fn Load() -> impl IntoView {
@@ -48,7 +48,7 @@ pub fn Load() -> impl IntoView {
 #[component]
 fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
     let (number, title) = (load.number, format!("Load {}", load.number));
-    let file = load.has_file.then(|| crate::pages::kept_file_path(number));
+    let file = load.has_file.then(|| crate::paths::kept_file_path(number));
     let (report, has_series) = (&load.report, load.report.has_series());
     let made = if load.kind == LoadKind::File {
         report.summary()
@@ -68,7 +68,7 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
     });
     let may_purge = may(Role::Administrator) && load.kind == LoadKind::File && !load.is_purged;
     let link = |text: &str, load: i32| {
-        view! { " " <a href=format!("/loads/{load}")>{format!("{text} {load}.")}</a> }
+        view! { " " <a href=load_path(load)>{format!("{text} {load}.")}</a> }
     };
     view! {
         <Title text=title.clone() />
@@ -88,7 +88,7 @@ fn Head(load: LoadSummary, on_change: Callback<()>) -> impl IntoView {
                 </a>
             })}
             {may_undo(&load).then(|| view! {
-                <a class="button" href=format!("/loads/{number}?tab=undo")>"Undo"</a>
+                <a class="button" href=format!("{}?tab=undo", load_path(number))>"Undo"</a>
             })}
         </header>
         <div class="summary">
@@ -181,8 +181,8 @@ fn Compare(number: i32, on_close: Callback<()>) -> impl IntoView {
             .summary
             .number;
         address.go(format!(
-            "/loads/{}?since={}",
-            number.max(other),
+            "{}?since={}",
+            load_path(number.max(other)),
             number.min(other)
         ));
         Ok(())

@@ -13,6 +13,7 @@ use crate::parts::{
     Address, Alert, Bound, Changes, FactChanges, FormDialog, Text, follow, submission,
     table_changes, task,
 };
+use crate::paths::load_path;
 
 pub fn may_undo(load: &LoadSummary) -> bool {
     let is_final = load.target.is_some() && !load.report.tables.is_empty();
@@ -39,7 +40,7 @@ pub fn Undo(number: i32, report: Report) -> impl IntoView {
             .inspect_err(|_| attempts.notify())?
             .load
             .unwrap_or_default();
-        address.go(format!("/loads/{load}"));
+        address.go(load_path(load));
         Ok(())
     });
     let (is_busy, failure, run) = submission(submit, Callback::new(|()| ()));
@@ -71,7 +72,7 @@ pub fn Undo(number: i32, report: Report) -> impl IntoView {
         <Show when=move || refusal.read().is_none()>
             <form class="banner warning inset" on:submit=run>
                 <p>{text}</p>
-                <a class="button plain" href=format!("/loads/{number}")>
+                <a class="button plain" href=load_path(number)>
                     "Cancel"
                 </a>
                 <button class="primary" disabled=move || is_busy.get() || preview.is_stale.get()>

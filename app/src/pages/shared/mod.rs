@@ -5,19 +5,20 @@ mod item;
 mod retention;
 mod settings;
 
-use engine::catalog::{Page, SavedShared, Sort, User};
+use engine::catalog::{SavedShared, User};
 use engine::definition::{Shared, SharedKind, Type};
+use engine::paging::{Page, Sort};
 use leptos::prelude::*;
 
 pub use self::dialogs::{NewSet, NewType, Update};
 pub use self::item::SharedItem;
 pub use self::settings::Settings;
-use super::{loader_path, shared_path};
 use crate::calls;
 use crate::parts::{
     Address, Search, SortBy, Time, Title, awaited, editors_opener, first_series, list_query,
     list_table,
 };
+use crate::paths::{loader_path, shared_path};
 
 fn open_saved() -> Callback<SavedShared> {
     let address = Address::here();

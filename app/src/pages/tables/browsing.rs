@@ -12,6 +12,7 @@ use crate::pages::data::{Source, take_away};
 use crate::parts::{
     Address, Alert, Followed, Pager, Search, Title, awaited, column_class, row_cells,
 };
+use crate::paths::load_path;
 
 const PAGE: usize = 100;
 
@@ -85,7 +86,7 @@ fn Browser(table: TableSummary) -> impl IntoView {
     let row = move |(origin, values): (Option<(i32, i32)>, _)| {
         let origin = origin.map(|(load, line)| {
             view! {
-                <a href=format!("/loads/{load}")>{format!("Load {load}, line {line}")}</a>
+                <a href=load_path(load)>{format!("Load {load}, line {line}")}</a>
             }
         });
         view! { <tr>{row_cells(&columns.read_value(), values)}<td class="quiet">{origin}</td></tr> }

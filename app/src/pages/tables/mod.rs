@@ -2,16 +2,16 @@
 
 mod browsing;
 
-use engine::catalog::{Page, Sort};
+use engine::paging::{Page, Sort};
 use engine::tables::TableSummary;
 use engine::wording::grouped;
 use leptos::prelude::*;
 
 pub use self::browsing::Table;
-use super::{loader_path, table_path};
 use crate::calls;
 use crate::me::may_edit;
 use crate::parts::{Search, SortBy, Time, Title, awaited, list_query, list_table, loader_filter};
+use crate::paths::{loader_path, table_path};
 
 #[component]
 pub fn Tables() -> impl IntoView {

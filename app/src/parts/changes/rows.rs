@@ -7,12 +7,12 @@ use leptos::prelude::*;
 
 use super::State;
 use crate::calls;
-use crate::pages::record_path;
 use crate::parts::{Alert, Chart, Dialog, follow, opener, rounded, value_cell};
+use crate::paths::{load_path, record_path};
 
 /// A link that opens a load's file at a cell.
 pub fn kept_cell(load: i32, place: Place) -> AnyView {
-    let href = format!("/loads/{load}?tab=file&cell={}", place.0);
+    let href = format!("{}?tab=file&cell={}", load_path(load), place.0);
     (place != Place::NONE)
         .then(|| view! { <a class="cell-link" href=href>{place.to_string()}</a> })
         .into_any()

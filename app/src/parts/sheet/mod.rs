@@ -151,14 +151,25 @@ impl SheetView {
 fn table(grid: Grid, shown: Option<Place>, on_line: Option<OnLine>) -> AnyView {
     let left = grid.columns.first().map_or(0, |own| own.0);
     let top = grid.rows.first().map_or(0, |own| own.0);
+    let titles = &grid.titles;
     let handle = move |line: Line, place: Place, role: Option<Role>| {
         let press = move |event| _ = on_line.map(|own| own.run((event, line, place, role)));
         let text = match line {
             Line::Row => (place.row() + 1).to_string(),
             Line::Column => Letters(place.column()).to_string(),
         };
-        let role_name = role.map(|role| line.short_name(role));
-        let label = format!("{} {}", line.title(place), role_name.unwrap_or_default());
+        let title = match line {
+            Line::Row => titles[0].get((place.row() - top) as usize),
+            Line::Column => titles[1].get((place.column() - left) as usize),
+        };
+        let about = role
+            .map(|role| line.short_name(role).to_owned())
+            .or(title.cloned());
+        let label = format!(
+            "{} {}",
+            line.title(place),
+            about.as_deref().unwrap_or_default()
+        );
         view! {
             <th>
                 <button
@@ -169,7 +180,7 @@ fn table(grid: Grid, shown: Option<Place>, on_line: Option<OnLine>) -> AnyView {
                 >
                     <span>{text}</span>
                     " "
-                    <small>{role_name}</small>
+                    <small title=about.clone()>{about.clone()}</small>
                 </button>
             </th>
         }

@@ -74,5 +74,8 @@ pub(super) fn are_close_years<'a>(cells: impl Iterator<Item = CellRef<'a>>) -> b
             .and_then(year_of)
     };
     let years: Vec<_> = cells.map(year).collect::<Option<_>>().unwrap_or_default();
-    !years.is_empty() && years.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 1)
+    !years.is_empty()
+        && years
+            .array_windows()
+            .all(|[one, next]| one.abs_diff(*next) <= 1)
 }

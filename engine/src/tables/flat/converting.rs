@@ -137,9 +137,8 @@ impl Flat {
                     faults.filled[at] += usize::from(!cell.is_empty());
                     if let (Ok(Datum::Integer(_) | Datum::Decimal(_)), Cell::Text(text)) =
                         (&read, cell)
-                        && text.starts_with(['0', '+'])
                     {
-                        faults.check_code(row, field, text.trim());
+                        faults.check_number(row, field, text);
                     }
                     values.push(read.unwrap_or_else(|unfit| {
                         found.push(Fault {

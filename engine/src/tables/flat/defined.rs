@@ -1,11 +1,14 @@
 //! The plan for a delimited file that a definition describes, and a draft of such a definition.
 
+use std::collections::BTreeSet;
+
 use super::converting::{Field, Flat, Origin, Spread};
 use super::dropped::{Dropped, check_width};
 use super::framing::Frame;
 use super::grid::{Opened, Row};
-use crate::definition::{Flaw, ensure};
-use crate::definition::{Input, InputColumn, InputKind, OnBadCell, TableColumn, TableSettings};
+use crate::definition::{
+    Flaw, Input, InputColumn, InputKind, OnBadCell, TableColumn, TableSettings, ensure,
+};
 use crate::notes::{Note, NoteCode, Notes};
 use crate::numbers::Decimal;
 use crate::read::{Dialect, ReadError};
@@ -13,7 +16,7 @@ use crate::tables::cells::Reader;
 use crate::tables::columns::fitted;
 use crate::tables::dates::Dates;
 use crate::tables::plan::{Pass, file_name_column};
-use crate::tables::{FilePlan, Job, Kind, Source, Stop, Target, source, sql_name};
+use crate::tables::{FilePlan, Job, Kind, Source, Stop, StoredColumn, Target, source, sql_name};
 
 fn character(key: &'static str, text: &str) -> Result<Option<u8>, Flaw> {
     let text = match text {
@@ -75,6 +78,20 @@ fn moved(headings: &[String], fields: &[Field]) -> Option<Note> {
         fields.get(at)?.name
     );
     Some(Note::new(NoteCode::ColumnsChanged, message))
+}
+
+/// Where the header gives the columns, one that differs may be an error's text, or a first row.
+fn changed(stored: &[StoredColumn], fields: &[Field]) -> Option<Note> {
+    let old: BTreeSet<_> = stored.iter().map(|own| own.name.as_str()).collect();
+    let new: BTreeSet<_> = fields.iter().map(|own| own.name.as_str()).collect();
+    let told = |(what, one, other): (&str, &BTreeSet<&str>, _)| {
+        let names: Vec<_> = one.difference(other).copied().collect();
+        (!names.is_empty()).then(|| format!(" {what}: {}.", names.join(", ")))
+    };
+    let parts = [("New", &new, &old), ("Missing", &old, &new)];
+    let parts: String = parts.into_iter().filter_map(told).collect();
+    let message = format!("The file's columns are not those of its table.{parts}");
+    (old != new).then(|| Note::new(NoteCode::ColumnsChanged, message))
 }
 
 /// A file that lacks its header would lose its first row in silence.
@@ -139,10 +156,8 @@ fn fields(job: &Job<'_>, input: &Input, columns: &[InputColumn]) -> Result<Vec<F
         .collect())
 }
 
-pub(in crate::tables) fn plan_input(
-    job: &Job<'_>,
-    (input, is_full): (&Input, bool),
-) -> Result<FilePlan, Stop> {
+/// With the separator that the file seems to have, and the one that it should.
+fn open_text(job: &Job<'_>, input: &Input) -> Result<(Opened, [u8; 2]), Stop> {
     let encoding = source::encoding(job.source, &input.encoding)?;
     let head = source::head(job.source, encoding)?;
     if head.starts_with("PK\u{3}\u{4}") {
@@ -159,6 +174,26 @@ pub(in crate::tables) fn plan_input(
         dialect,
         start,
     };
+    Ok((opened, [separator, dialect.separator]))
+}
+
+fn check_separator(header: &Row<'_>, [found, defined]: [u8; 2]) -> Result<(), Stop> {
+    let [found, defined] = [found, defined].map(char::from);
+    if found != defined && header.len() == 1 && header.cell(0).text().contains(found) {
+        let message = format!(
+            "The file has {found:?} between its cells, and its definition's delimiter is \
+             {defined:?}."
+        );
+        return Err(Stop::refused(NoteCode::RaggedRow, message));
+    }
+    Ok(())
+}
+
+pub(in crate::tables) fn plan_input(
+    job: &Job<'_>,
+    (input, is_full): (&Input, bool),
+) -> Result<FilePlan, Stop> {
+    let (opened, separators) = open_text(job, input)?;
     let mut grid = opened.grid(job.source)?;
     // A blank line among the header rows is one of them, but blank lines before them are not.
     let rows = grid.peek(input.header_rows().into())?;
@@ -169,39 +204,25 @@ pub(in crate::tables) fn plan_input(
         true => &headed_columns(input, header().last())?,
         false => &input.columns,
     };
-    let (fields, headings): (_, Vec<_>) = (
-        fields(job, input, columns)?,
-        columns.iter().map(|own| own.name.clone()).collect(),
-    );
+    let fields = fields(job, input, columns)?;
+    let headings: Vec<_> = columns.iter().map(|own| own.name.clone()).collect();
     let key = Field::key(&fields);
     let frame = Frame {
         above: header().count(),
-        below: if input.ignore_footer_rows == Some(false) {
-            0
-        } else {
-            input.footer_rows_count.into()
-        },
+        below: input.footer_rows().into(),
         ..Frame::default()
     };
-    let is_unsplit = |own: &&Row<'_>| {
-        own.len() == 1
-            && input.columns.len() != 1
-            && own.cell(0).text().contains(char::from(separator))
-    };
-    if header().last().filter(is_unsplit).is_some() && separator != dialect.separator {
-        let [found, defined] =
-            [separator, dialect.separator].map(|own| format!("{:?}", char::from(own)));
-        let message = format!(
-            "The file has {found} between its cells, and its definition's delimiter is {defined}."
-        );
-        return Err(Stop::refused(NoteCode::RaggedRow, message));
+    if let Some(header) = header().last().filter(|_| input.columns.len() != 1) {
+        check_separator(header, separators)?;
     }
-    let notes = Vec::from_iter(
-        header()
+    let notes = Vec::from_iter(match input.columns.is_empty() {
+        true => job
+            .stored_columns(&input.table_names()[0])
+            .and_then(|own| changed(own, &fields)),
+        false => header()
             .last()
-            .filter(|_| !input.columns.is_empty())
             .and_then(|own| moved(&own.texts(), &fields).or_else(|| unlike(own, &headings))),
-    );
+    });
     drop(grid);
     let replaces = job.replaces((input, is_full), key.clone(), 0);
     let columns = fields.iter().map(Field::column).collect();
@@ -209,14 +230,11 @@ pub(in crate::tables) fn plan_input(
         key,
         ..Target::new(input.table_names().remove(0), columns, replaces)
     };
-    let (format, on_bad_cell) = (
-        opened.format().describe(),
-        if input.skip_invalid_rows {
-            OnBadCell::Skip
-        } else {
-            OnBadCell::Refuse
-        },
-    );
+    let format = opened.format().describe();
+    let on_bad_cell = match input.skip_invalid_rows {
+        true => OnBadCell::Skip,
+        false => OnBadCell::Refuse,
+    };
     let flat = Flat {
         opened,
         frame,

@@ -4,14 +4,12 @@ use super::converting::{Field, Flat, Origin, Spread};
 use super::framing::Frame;
 use super::grid::Opened;
 use super::headings::Headings;
-use super::proposing::with_chosen_types;
 use super::wide::{dated, name_financial_years};
 use crate::definition::{Holds, LoadMode, OnBadCell, TableColumn, TableSettings};
 use crate::names::heading_key;
 use crate::notes::{NoteCode, Notes};
 use crate::tables::cells::Reader;
 use crate::tables::columns::{MOST_COLUMNS, fitted};
-use crate::tables::dates::Dates;
 use crate::tables::plan::Pass;
 use crate::tables::{ERROR_COLUMN, FilePlan, Job, LOAD_ID_COLUMN, Replaces, Source, Stop, Target};
 
@@ -76,13 +74,7 @@ impl Dropped {
     }
 
     fn fields(&self, job: &Job<'_>, settings: &TableSettings) -> Result<Vec<Field>, Stop> {
-        let reader = Reader {
-            dates: Dates::new(settings.dates, settings.year_starts, &[]),
-            zone: job.zone()?,
-            empty: settings.empty.clone(),
-            trims: true,
-            ..Reader::default()
-        };
+        let zone = job.zone()?;
         let field = |((number, column), at): ((usize, &TableColumn), Option<usize>)| Field {
             saved: Some((number, column.clone())),
             name: fitted(&column.name.to_lowercase()),
@@ -93,10 +85,8 @@ impl Dropped {
             },
             is_key: column.key && settings.mode == LoadMode::Update,
             reader: Reader {
-                kind: column.column_type(),
-                decimal: column.decimal.or(settings.decimal),
-                sign: column.sign,
-                ..reader.clone()
+                zone,
+                ..Reader::of_column(column, settings)
             },
         };
         let columns = settings
@@ -131,7 +121,7 @@ pub(in crate::tables) fn plan_table(
     let settings = proposal
         .clone()
         .filter(|_| takes_its_own)
-        .map_or_else(|| saved.clone(), |own| with_chosen_types(own, saved, job));
+        .unwrap_or_else(|| saved.clone());
     file.compare(&settings, proposal.as_ref(), &mut notes);
     file.account(
         saved,

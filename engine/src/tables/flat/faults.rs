@@ -8,6 +8,7 @@ use crate::definition::{Locale, OnBadCell, TableColumn};
 use crate::names::quoted;
 use crate::notes::{Answer, Change, NoteCode, Notes};
 use crate::numbers::{Decimal, is_marker};
+use crate::read::Format;
 use crate::tables::cells::Unfit;
 use crate::tables::{Kind, Outcome};
 use crate::wording::{count, grouped};
@@ -32,6 +33,9 @@ pub(super) struct Faults {
     /// For each field, the cells that have something, and those that are not of its type.
     pub filled: Vec<usize>,
     wrong: Vec<usize>,
+    /// In text with commas between its fields, whether a number that should have a decimal comma
+    /// has a point, and whether one has a comma.
+    marks: Option<[bool; 2]>,
 }
 
 /// A text that stands for no value, as `#NA` does.
@@ -51,6 +55,14 @@ impl Faults {
             refuses: false,
             filled: vec![0; flat.fields.len()],
             wrong: vec![0; flat.fields.len()],
+            marks: matches!(
+                flat.opened.format(),
+                Format::Delimited {
+                    separator: b',',
+                    ..
+                }
+            )
+            .then_some([false; 2]),
         }
     }
 
@@ -177,8 +189,21 @@ impl Faults {
         format!("{}: {reason}", field.name)
     }
 
+    /// Looks at a text that was read as a number.
+    pub fn check_number(&mut self, row: &Row<'_>, field: &Field, text: &str) {
+        if text.starts_with(['0', '+']) {
+            self.check_code(row, field, text.trim());
+        }
+        if field.reader.decimal == Some(Decimal::Comma)
+            && let Some([has_point, has_comma]) = &mut self.marks
+        {
+            *has_point |= text.contains('.');
+            *has_comma |= text.contains(',');
+        }
+    }
+
     /// Asks before a code such as `0800` becomes a number, unless a file definition says so.
-    pub fn check_code(&mut self, row: &Row<'_>, field: &Field, text: &str) {
+    fn check_code(&mut self, row: &Row<'_>, field: &Field, text: &str) {
         let Some((at, column)) = field
             .saved
             .as_ref()
@@ -231,6 +256,13 @@ impl Faults {
                 self.notes
                     .say(NoteCode::ColumnsChanged, Place::NONE, message);
             }
+        }
+        if self.marks == Some([true, false]) && !self.is_defined {
+            let message = "The loader expects a decimal comma, and reads 1.234 as 1234. This file \
+                           has points, and no such comma. Which is its decimal mark?";
+            self.notes
+                .say(NoteCode::ColumnsChanged, Place::NONE, message.to_owned())
+                .answers = answers(Unfit::OpenMark, None);
         }
         Outcome {
             rows: vec![rows],

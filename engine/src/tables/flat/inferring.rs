@@ -3,9 +3,9 @@
 use crate::definition::{Locale, TableColumn};
 use crate::numbers::{Decimal, exact, is_marker};
 use crate::sheet::{Cell, CellRef, is_blank};
-use crate::tables::Kind;
-use crate::tables::cells::Unfit;
-use crate::tables::dates::{Dates, ORDERS};
+use crate::tables::cells::{Reader, Unfit};
+use crate::tables::dates::{Dates, ORDERS, is_no_day};
+use crate::tables::{Datum, Kind};
 
 const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 /// A longer run of digits is an id, which a spreadsheet would round.
@@ -24,6 +24,12 @@ pub(in crate::tables) fn is_code(text: &str) -> bool {
     let is_name = text.contains(['e', 'E']) && text.bytes().all(|own| own.is_ascii_alphanumeric());
     let is_telephone = text.starts_with('+') && text.len() > 7 && !text.contains(['.', ',']);
     has_lead || is_whole && digits.len() > MOST_DIGITS || is_name || is_telephone
+}
+
+/// `1.2.10`, where a date would have a whole year or be padded with zeros.
+fn is_version(text: &str) -> bool {
+    let parts = || text.split('.');
+    text.len() < 8 && parts().count() == 3 && parts().all(|own| own.len() <= 2)
 }
 
 /// What a column's cells have ruled out, and what they have shown.
@@ -46,6 +52,8 @@ pub(super) struct Evidence {
     has_units: bool,
     /// A reader for each order that has read every cell.
     orders: [Option<Dates>; 3],
+    /// How many cells are written as dates and are none, such as 31 November.
+    slips: usize,
     has_clock: bool,
     /// Whether any time lacks an offset, and whether any has one.
     offsets: [bool; 2],
@@ -56,6 +64,8 @@ pub(super) struct Evidence {
     strays: (usize, Option<(u32, String)>),
     /// The numbers after the first of those, and before it.
     others: usize,
+    /// A saved type on trial, with a score that falls below 0 unless it reads nine cells in ten.
+    trial: Option<(Reader, i64)>,
 }
 
 impl Default for Evidence {
@@ -72,18 +82,33 @@ impl Default for Evidence {
             has_whole: false,
             has_units: false,
             orders: ORDERS.map(|own| Some(Dates::new(Some(own), None, &[]))),
+            slips: 0,
             has_clock: false,
             offsets: [false; 2],
             has_financial: false,
             has_code: false,
             strays: (0, None),
             others: 0,
+            trial: None,
         }
     }
 }
 
 impl Evidence {
+    /// Has a saved type stand only if it reads nearly all cells, since its table is to be recreated.
+    pub fn try_with(&mut self, reader: Reader) {
+        self.trial = Some((reader, 0));
+    }
+
     pub fn take(&mut self, cell: CellRef<'_>, empty: &[String]) {
+        if let Some((reader, lead)) = &mut self.trial {
+            *lead += match reader.read(cell) {
+                Ok(Datum::Empty) => 0,
+                Err(Unfit::Wrong) if is_marker(&cell.text()) => 0,
+                Err(Unfit::Wrong | Unfit::OtherSign(_)) => -9,
+                _ => 1,
+            };
+        }
         if !self.may_be_boolean
             && self.numbers == [None; 2]
             && self.orders.iter().all(Option::is_none)
@@ -188,8 +213,8 @@ impl Evidence {
 
     fn take_date(&mut self, cell: CellRef<'_>) {
         // Digits alone are a code or a number, though they may spell a date.
-        let is_digits =
-            matches!(cell, Cell::Text(text) if text.bytes().all(|own| own.is_ascii_digit()));
+        let is_digits = matches!(cell, Cell::Text(text)
+            if text.bytes().all(|own| own.is_ascii_digit()) || is_version(text));
         // Every order reads `2024-01-31` alike, so where one does the others need not.
         let is_iso = match cell {
             Cell::Text(text) if let [a, b, c, d, b'-', _, _, b'-', ..] = text.as_bytes() => {
@@ -212,6 +237,10 @@ impl Evidence {
                         return;
                     }
                 }
+                _ if matches!(cell, Cell::Text(text) if is_no_day(text)) => {
+                    self.slips += 1;
+                    return;
+                }
                 _ => *order = None,
             }
         }
@@ -228,7 +257,7 @@ impl Evidence {
 
     /// `decimal` is the file's mark.
     pub fn kind(&self, decimal: Option<Decimal>) -> Kind {
-        let is_dated = self.orders.iter().any(Option::is_some);
+        let is_dated = self.orders.iter().any(Option::is_some) && self.slips * 4 < self.telling;
         let has_fraction = match self.mark().or(decimal) {
             Some(mark) => self.numbers[mark as usize],
             None => self.numbers[0].max(self.numbers[1]),
@@ -263,7 +292,10 @@ impl Evidence {
         let saved = column.kind;
         let is_time = |own| matches!(own, Kind::Date | Kind::Timestamp | Kind::Instant);
         match saved {
-            _ if self.telling == 0 || saved.with(found) == saved => true,
+            _ if self.telling == 0 => true,
+            _ if self.trial.as_ref().is_some_and(|own| own.1 < 0) => false,
+            _ if saved.with(found) == saved => true,
+            _ if self.trial.is_some() && found == Kind::Text && !self.has_code => true,
             // Someone has chosen these for cells that are not taken for them unasked, such as
             // `20240131` and `Y`. Any that does not fit is a bad cell.
             Kind::Boolean => true,

@@ -3,14 +3,14 @@
 use super::dropped::Dropped;
 use super::inferring::{Evidence, date_format, decimal_mark};
 use crate::address::{Letters, Place, narrow};
-use crate::definition::{Holds, OnBadCell, TableColumn, TableSettings};
+use crate::definition::{Holds, LoadMode, TableColumn, TableSettings};
 use crate::names::quoted;
 use crate::notes::{NoteCode, Notes};
 use crate::read::Format;
 use crate::sheet::Cell;
-use crate::tables::cells::Unfit;
+use crate::tables::cells::{Reader, Unfit};
 use crate::tables::dates::Dates;
-use crate::tables::{Job, Kind, LOAD_ID_COLUMN, Source, Stop, sql_name};
+use crate::tables::{Kind, LOAD_ID_COLUMN, Source, Stop, sql_name};
 
 impl Dropped {
     /// Reads the whole file. The last two are for a wide file's values and its dates.
@@ -19,6 +19,17 @@ impl Dropped {
         let mut owners = vec![width; width];
         self.plain_columns().for_each(|at| owners[at] = at);
         let mut columns = vec![Evidence::default(); width + 2];
+        if settings.mode == LoadMode::Recreate {
+            for (column, at) in settings
+                .columns
+                .iter()
+                .zip(self.positions(&settings.columns))
+            {
+                if let Some(at) = at.or((column.holds == Holds::Values).then_some(width)) {
+                    columns[at].try_with(Reader::of_column(column, settings));
+                }
+            }
+        }
         let mut data = self.opened.data(source, self.frame)?;
         while let Some(row) = data.next()? {
             // The cells of a ragged row may stand under the wrong headings.
@@ -158,11 +169,7 @@ fn named(
             taken.push(name.clone());
             return TableColumn { name, ..typed };
         };
-        // A few texts among numbers are the bad cells that such a loader expects.
-        let allows_strays = known.kind.is_number() && settings.on_bad_cell != OnBadCell::Refuse;
-        let still_fits = found.is_none_or(|own| {
-            own.fits(known, typed.kind) || allows_strays && own.stray().is_some()
-        });
+        let still_fits = found.is_none_or(|own| own.fits(known, typed.kind));
         match still_fits {
             true => known.clone(),
             false => TableColumn {
@@ -174,29 +181,4 @@ fn named(
         }
     };
     fresh.into_iter().map(column).collect()
-}
-
-/// A table is recreated in its file's types, but for those that someone has just chosen.
-pub(super) fn with_chosen_types(
-    mut found: TableSettings,
-    saved: &TableSettings,
-    job: &Job<'_>,
-) -> TableSettings {
-    let stored = job.stored_columns(&saved.table()).unwrap_or_default();
-    let is_chosen = |own: &&TableColumn| {
-        !stored
-            .iter()
-            .any(|old| old.name == own.name && old.kind == own.column_type())
-    };
-    for column in &mut found.columns {
-        if let Some(chosen) = saved
-            .columns
-            .iter()
-            .filter(is_chosen)
-            .find(|own| own.name == column.name)
-        {
-            column.clone_from(chosen);
-        }
-    }
-    found
 }

@@ -29,11 +29,14 @@ pub(super) fn dated(headings: &[String], is_wide: bool) -> Vec<usize> {
         text.parse()
             .is_ok_and(|year: u16| (1900..=2100).contains(&year))
     };
+    // Among other numbers, 2000 is no year.
+    let is_count = |text: &String| text.parse::<u32>().is_ok() && !is_year(text);
+    let has_years = is_wide || !headings.iter().any(is_count);
     let mut dates = Dates::default();
     let mut is_date = |text: &str| match text.bytes().all(|own| own.is_ascii_digit() || own == b'.')
         && text.matches('.').count() < 2
     {
-        true => is_year(text),
+        true => has_years && is_year(text),
         false => dates
             .read(Cell::Text(text))
             .err()

@@ -100,7 +100,7 @@ fn a_month_with_no_rate_has_no_value_and_the_reason_names_the_published_range() 
     assert_eq!(values, "2023-12 -, 2024-01 4, 2024-02 -");
     assert_eq!(
         reason,
-        "No USD rate for 2 values, from 2023-12-01 to 2024-02-01: none was published in its \
+        "No USD rate for 2 values between 2023-12-01 and 2024-02-01: none was published in its \
          period. USD rates run from 2024-01-02 to 2024-01-31."
     );
 }

@@ -194,3 +194,29 @@ fn an_event_series_with_other_units_than_its_source_converts_them() {
         .get("A:OUT");
     assert_is(&out, 9.0, "USD/KG");
 }
+
+#[test]
+fn an_event_series_never_takes_its_own_currency_or_units_for_its_source_s() {
+    let out = |source: &str, own: &str| {
+        let series = format!("{source}, definitions: [{{id: OUT, {own}}}]");
+        Records::default()
+            .add("A", "2024-01 9000", &series)
+            .get("A:OUT")
+    };
+    for own in ["currency: EUR", "currency: EUR, units: KG", "units: €/kg"] {
+        assert_no_value(&out("units: $/mt", own), "no rates for USD");
+    }
+    assert_is(
+        &out("units: $/mt", "currency: USD, units: KG"),
+        9.0,
+        "USD/KG",
+    );
+    assert_no_value(&out("units: MT", "currency: EUR"), "a source currency");
+    assert_no_value(&out("currency: EUR", "units: KG"), "source units");
+    assert_no_value(&out("units: 2010=100", "units: KG"), "an index");
+    assert_is(
+        &out("calendar: MONTHLY", "currency: EUR, units: KG"),
+        9000.0,
+        "EUR/KG",
+    );
+}

@@ -315,3 +315,57 @@ fn a_workbook_s_merged_labels_and_padded_codes_are_as_it_shows_them() {
         ["North|0800|5", "North|2000|-"]
     );
 }
+
+#[test]
+fn version_numbers_are_no_dates() {
+    assert_eq!(
+        drop("", "Host,Version\na,1.2.10\nb,14.3.11\n").rows(),
+        ["a|1.2.10", "b|14.3.11"]
+    );
+}
+
+#[test]
+fn a_day_that_does_not_exist_is_a_bad_cell_among_dates() {
+    let file = format!(
+        "Day,N\n03/11/2026,1\n31/11/2026,2\n{}",
+        "25/11/2026,3\n".repeat(4)
+    );
+    drop("", file).refuses(NoteCode::BadCell, "“31/11/2026” is not a date");
+    let codes = drop("", "Part,N\n01-02-2020,1\n45-67-2020,2\n");
+    assert_eq!(codes.columns(), "part:Text n:Integer");
+}
+
+#[test]
+fn years_among_other_numbers_make_no_wide_file() {
+    let made = drop("heading_row: 1", "Shop,1000,2000,2010,3000\nA,1,2,3,4\n");
+    assert_eq!(made.rows(), ["A|1|2|3|4"]);
+}
+
+#[test]
+fn points_where_the_loader_expects_a_decimal_comma_are_asked_about() {
+    let saved = "decimal: comma, columns: [{heading: Item, name: item}, \
+                 {heading: Price, name: price, type: decimal}]";
+    assert!(drop(saved, "Item,Price\nc,1.234\n").checks()[0].contains("decimal mark"));
+    for file in ["Item;Price\nc;1.234\n", "Item,Price\nc,1.234\nd,\"2,5\"\n"] {
+        assert_eq!(drop(saved, file).checks(), [""; 0]);
+    }
+}
+
+#[test]
+fn recreating_drops_a_saved_type_that_no_longer_reads_its_column() {
+    for (saved, cell, kind) in [
+        ("type: date", "Monday", "a:Text"),
+        ("type: date", "7", "a:Integer"),
+        ("type: date", "20240131", "a:Date"),
+        ("type: boolean", "pending", "a:Text"),
+        ("type: decimal, sign: '%'", "1.5", "a:Decimal"),
+    ] {
+        let settings = format!("mode: recreate, columns: [{{heading: A, name: a, {saved}}}]");
+        let made = drop(&settings, format!("A\n{cell}\n"));
+        assert_eq!(
+            (made.columns().as_str(), made.rows().len()),
+            (kind, 1),
+            "{saved}"
+        );
+    }
+}

@@ -3,7 +3,8 @@
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::response::Response;
-use engine::catalog::{ListQuery, RecordDetail, RecordSummary, Sort};
+use engine::catalog::{RecordDetail, RecordSummary};
+use engine::paging::{ListQuery, Sort};
 use engine::series::{SeriesKey, SeriesValues};
 use engine::value::Properties;
 use serde::{Deserialize, Serialize};

@@ -3,8 +3,8 @@
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use axum::{Extension, Json};
-use engine::catalog::Sort;
 use engine::graph::{GraphSummary, NodeDetail, NodeSummary};
+use engine::paging::Sort;
 use serde::Deserialize;
 use service::GraphFormat;
 use utoipa::IntoParams;

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use engine::catalog::{Cursor, ListQuery, Page, Sort};
+use engine::paging::{Cursor, ListQuery, Page, Sort};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 

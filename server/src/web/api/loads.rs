@@ -11,7 +11,8 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use bytes::Bytes;
 
-use engine::catalog::{Basis, FileHash, ListQuery, LoadSummary, Progress, Sort, Watched};
+use engine::catalog::{Basis, FileHash, LoadSummary, Progress, Watched};
+use engine::paging::{ListQuery, Sort};
 use engine::read::{MAX_FILE_SIZE, ReadError};
 use engine::report::Report;
 use engine::tables::MAX_STREAMED_SIZE;

@@ -3,7 +3,7 @@
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use axum::{Extension, Json};
-use engine::catalog::{ListQuery, Sort};
+use engine::paging::{ListQuery, Sort};
 use engine::tables::{RowQuery, TableSummary};
 use serde::Deserialize;
 use service::export::Format;

@@ -95,6 +95,29 @@ async fn a_secret_goes_only_to_its_host() {
 }
 
 #[tokio::test]
+async fn a_short_secret_is_hidden_in_data_unless_it_could_be_one_of_its_numbers() {
+    for (secret, stays) in [("0071ab", false), ("100710", true)] {
+        let site = Site::new(move |_, _| prices(&[format!("Key {secret},2024-01-01,1")])).await;
+        let (fixture, _key) = Fixture::reaching("127.0.0.1").await;
+        let hosts = std::slice::from_ref(&site.url);
+        fixture
+            .service
+            .set_secret(&actor(), "k", secret, hosts)
+            .await
+            .unwrap();
+        let source = "{url: 'SITE/{key}', secrets: [{name: key, record: k}]}";
+        fixture.run(&site.loader(source)).await;
+        let names = fixture
+            .rows("SELECT properties ->> 'Fruit' FROM data.records")
+            .await;
+        assert!(
+            names[0].starts_with("Key") && names[0].contains(secret) == stays,
+            "{names:?}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_secret_outlasts_a_change_of_key_and_is_hidden_in_what_comes_back() {
     let site = Site::new(|asked, _| match asked.header("x-key") {
         SECRET => prices(&[format!("{SECRET} {},2024-01-01,1", asked.path)]).into_response(),

@@ -1,8 +1,8 @@
 //! Searching, a node's page, a load's changes, and exports.
 
-use engine::catalog::ListQuery;
 use engine::changes::Subject;
 use engine::graph::{FactFilter, State};
+use engine::paging::ListQuery;
 use sheetloom_service::GraphFormat;
 
 use super::{book, loader, people};

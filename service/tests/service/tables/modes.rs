@@ -191,7 +191,7 @@ async fn a_load_saves_its_settings_and_makes_up_a_new_load_id() {
                 .await
                 .unwrap()
         ),
-        [NoteCode::ColumnsChanged]
+        [NoteCode::ColumnsChanged, NoteCode::LoadedBefore]
     );
     assert_eq!(fixture.rows(ALL).await.len(), 2);
 }
@@ -247,8 +247,16 @@ async fn recreating_takes_the_file_s_types_however_bad_cells_are_handled() {
         ));
         for (rows, kind) in [
             ("nut,1\n", "count|bigint"),
-            ("nut,1\npin,many\nbolt,3\n", "count|bigint"),
+            (
+                &format!("{}pin,many\n", "nut,1\n".repeat(9)),
+                "count|bigint",
+            ),
+            ("nut,1\npin,A1\nbolt,3\n", "count|text"),
             ("nut,1.5\n", "count|numeric"),
+            ("nut,2.5\n", "count|numeric"),
+            ("nut,1.5\npin,many\nbolt,2.5\n", "count|text"),
+            ("nut,few\n", "count|text"),
+            ("nut,some\n", "count|text"),
         ] {
             fixture
                 .put(marked(&loader, "x", &format!("Item,Count\n{rows}")))

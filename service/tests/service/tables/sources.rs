@@ -262,3 +262,25 @@ async fn a_key_in_another_case_keeps_its_column() {
     }
     assert_eq!(fixture.rows("SELECT id FROM uploads.t").await, ["2"]);
 }
+
+#[tokio::test]
+async fn where_the_header_gives_the_columns_a_file_with_others_is_held() {
+    let (fixture, loader) = (Fixture::new().await, yaml("{schema: hr, table: staff}"));
+    assert_eq!(fixture.staff_after(&loader, "all", "1,a\n").await, "1|a");
+    assert_eq!(fixture.staff_after(&loader, "all", "2,b\n").await, "2|b");
+    for file in [
+        "ERROR: export failed\nNo such user\n",
+        "id\n3\n",
+        "3,c\n4,d\n",
+    ] {
+        let report = fixture
+            .send(&batch(&loader, &[("all", file)]))
+            .await
+            .unwrap();
+        assert_eq!(
+            (report.load, checks(&report)),
+            (None, vec![NoteCode::ColumnsChanged])
+        );
+    }
+    assert_eq!(fixture.rows(STAFF).await, ["2|b"]);
+}

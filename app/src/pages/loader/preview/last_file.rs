@@ -1,14 +1,15 @@
 //! Opens the file of a loader's last load, so that its settings can be tried without a drop.
 
-use engine::catalog::{ListQuery, LoadSummary};
+use engine::catalog::LoadSummary;
 use engine::history::LoadKind;
+use engine::paging::ListQuery;
 use leptos::prelude::*;
 
 use crate::calls;
 use crate::desk::State;
-use crate::pages::kept_file_path;
 use crate::pages::loader::editor::Editor;
 use crate::parts::{Address, follow};
+use crate::paths::kept_file_path;
 
 /// With `file=last` in the address, it opens the file unasked.
 #[component]
@@ -33,17 +34,18 @@ pub fn LastFile() -> impl IntoView {
             .desk
             .take_from(kept_file_path(load.number), load.file_name);
     };
+    let offered = move || {
+        let is_free = matches!(*editor.desk.state.read(), State::Empty | State::Refused(_));
+        last.get().flatten().filter(|_| is_free)
+    };
     Effect::new(move |_| {
-        if let Some(load) = last.get().flatten()
-            && untrack(|| address.get("file")) == "last"
-        {
+        if last.read().is_some() && untrack(|| address.get("file")) == "last" {
             untrack(|| address.replace(address.with(&[("file", "")])));
-            open(load);
+            untrack(offered).into_iter().for_each(open);
         }
     });
     move || {
-        let is_free = matches!(*editor.desk.state.read(), State::Empty | State::Refused(_));
-        let load = last.get().flatten().filter(|_| is_free)?;
+        let load = offered()?;
         let label = format!("Open the last file, {}", load.file_name);
         Some(view! {
             <button class="link last-file" on:click=move |_| open(load.clone())>{label}</button>

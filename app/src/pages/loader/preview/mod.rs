@@ -17,7 +17,7 @@ use leptos::prelude::*;
 
 use self::last_file::LastFile;
 use self::notes::Problems;
-pub use self::notes::{Notes, note};
+pub use self::notes::{Notes, note, problem_list};
 use self::records::Records;
 use self::sheet::Sheet;
 use self::summary::Summary;

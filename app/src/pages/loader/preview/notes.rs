@@ -31,14 +31,17 @@ pub fn Problems() -> impl IntoView {
         }
         _ => editor.report().map(|own| own.problems).unwrap_or_default(),
     });
-    view! {
-        <div class="problems" role="alert" hidden=move || problems.read().is_empty()>
-            <ul class="notes">
-                {move || problems.get().into_iter().map(|own| note(editor, own)).collect_view()}
-            </ul>
-        </div>
-    }
-    .into_any()
+    move || problem_list(editor, problems.get())
+}
+
+pub fn problem_list(editor: Editor, notes: Vec<Note>) -> Option<AnyView> {
+    (!notes.is_empty()).then(|| {
+        let notes = notes
+            .into_iter()
+            .map(|own| note(editor, own))
+            .collect_view();
+        view! { <div class="problems" role="alert"><ul class="notes">{notes}</ul></div> }.into_any()
+    })
 }
 
 #[component]

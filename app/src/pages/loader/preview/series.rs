@@ -30,7 +30,8 @@ pub fn Series() -> impl IntoView {
         _ if has_none.get() => ().into_any(),
         Some(Ok(series)) if !series.is_empty() => {
             let about = format!(
-                "On {}, from this file's events alone. Choose another under Records.",
+                "On {}, from this file's events alone. Choose another under Records. Load makes \
+                 them on every record.",
                 series[0].key.record
             );
             let on_chart = series.clone();

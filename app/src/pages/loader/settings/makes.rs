@@ -9,8 +9,8 @@ use leptos::prelude::*;
 use crate::desk::worker;
 use crate::pages::loader::editor::Editor;
 use crate::pages::shared::NewType;
-use crate::pages::shared_path;
 use crate::parts::{Bound, Fault, Icon, choice, follow, opener, part};
+use crate::paths::shared_path;
 
 /// One of the saved sets or types, with a link to its page.
 pub fn shared_choice(

@@ -31,7 +31,10 @@ pub fn SeriesSection(series: Bound<SeriesSettings>) -> impl IntoView {
         <div role="group" aria-label="Series set setting">
             <div class="item">
                 {shared_choice("Series set", SharedKind::Set, set, "No saved set")}
-                {opener("plain", "New", move |on_close| view! { <SetFromScratch on_close /> })}
+                // Changed series would be lost. They have a way of their own to a new set.
+                <Show when=move || !has_copy.get()>
+                    {opener("plain", "New", move |on_close| view! { <SetFromScratch on_close /> })}
+                </Show>
             </div>
             <Fault setting=Setting::SeriesSet />
         </div>
@@ -82,21 +85,21 @@ impl Editor {
         part!(definition.series).map(
             |own| own.set.clone(),
             move |own, set| {
-                if own.set.is_empty() && own.definitions.is_none() {
-                    *own = self.with_sources(own);
-                }
+                self.propose_sources(own);
                 (own.set, own.definitions) = (set, None);
             },
         )
     }
 
-    /// The settings, with the file's properties for its currency and units where they have none.
-    fn with_sources(self, settings: &SeriesSettings) -> SeriesSettings {
-        let sample = self.sample.read_untracked();
-        let properties = sample.iter().flat_map(|own| &own.vocabulary.properties);
-        settings
-            .clone()
-            .with_sources(properties.map(String::as_str))
+    /// With its first series, a loader takes the file's properties for its currency and units.
+    fn propose_sources(self, settings: &mut SeriesSettings) {
+        if settings.set.is_empty() && settings.definitions.is_none() {
+            let sample = self.sample.read_untracked();
+            let properties = sample.iter().flat_map(|own| &own.vocabulary.properties);
+            *settings = settings
+                .clone()
+                .with_sources(properties.map(String::as_str));
+        }
     }
 }
 
@@ -106,7 +109,7 @@ pub fn SetFromScratch(on_close: Callback<()>) -> impl IntoView {
     let (editor, definitions): (Editor, _) = (expect_context(), RwSignal::new(first_series()));
     let planned = Memo::new(move |_| {
         let mut own = editor.planned.get();
-        own.series = editor.with_sources(&own.series);
+        editor.propose_sources(&mut own.series);
         own.series.definitions = Some(definitions.get());
         own
     });

@@ -1,7 +1,7 @@
 //! What the loader screen has just for a graph.
 
-use engine::catalog::ListQuery;
 use engine::changes::Subject;
+use engine::paging::ListQuery;
 use leptos::prelude::*;
 
 use crate::calls;

@@ -11,7 +11,7 @@ use crate::desk::{ChooseFile, DropArea};
 use crate::me::may_edit;
 use crate::pages::loader::editor::Editor;
 use crate::pages::loader::loading::Activity;
-use crate::pages::loader::preview::{Notes, note};
+use crate::pages::loader::preview::{Notes, problem_list};
 use crate::parts::{
     Address, Alert, Bound, Icon, Tabs, Text, column_class, follow, row_cells, save_csv,
     table_changes,
@@ -178,15 +178,7 @@ fn Found(preview: Signal<TablePreview>) -> impl IntoView {
             .chain(report.checks())
             .cloned()
             .collect();
-        (!notes.is_empty()).then(|| {
-            view! {
-                <div class="problems" role="alert">
-                    <ul class="notes">
-                        {notes.into_iter().map(|own| note(editor, own)).collect_view()}
-                    </ul>
-                </div>
-            }
-        })
+        problem_list(editor, notes)
     };
     let tab = Memo::new(move |_| address.get("tab"));
     view! {

@@ -102,8 +102,9 @@ pub fn Versions() -> impl IntoView {
     let restore = move |entry: &Entry| {
         let (version, latest) = (entry.version.clone()?, latest.get()?);
         (may_edit() && version.definition != latest.definition).then(|| {
+            let label = format!("Restore version {}", version.number);
             let ask = move |_| restoring.set(Some(version.clone()));
-            view! { <button class="link" on:click=ask>"Restore"</button> }
+            view! { <button class="link" aria-label=label on:click=ask>"Restore"</button> }
         })
     };
     let dialog = move || {
@@ -117,11 +118,11 @@ pub fn Versions() -> impl IntoView {
     };
     let list = move || {
         let all = all.get().unwrap_or_default();
-        let item = |(at, pair): (usize, &[Entry])| {
+        let item = |(at, pair): (usize, &[Entry; 2])| {
             let is_chosen = Signal::derive(move || chosen.get().1 == at);
             view! { <li>{item(editor, address, pair, is_chosen)} {restore(&pair[0])}</li> }
         };
-        all.windows(2).enumerate().map(item).collect_view()
+        all.array_windows().enumerate().map(item).collect_view()
     };
     let waiting = move || match fetched.get() {
         None => Some(view! { <p class="empty waiting">"Loading…"</p> }.into_any()),
@@ -152,13 +153,13 @@ pub fn Versions() -> impl IntoView {
 fn item(
     editor: Editor,
     address: Address,
-    pair: &[Entry],
+    [entry, before]: &[Entry; 2],
     is_chosen: Signal<bool>,
 ) -> impl IntoView + use<> {
-    let (entry, key) = (&pair[0], pair[0].key.clone());
-    let changes = editor.differences(&pair[1].definition, &entry.definition);
+    let key = entry.key.clone();
+    let changes = editor.differences(&before.definition, &entry.definition);
     let labels: Vec<_> = changes.iter().map(|own| own.label.as_str()).collect();
-    let changed = if pair[1].key == NOTHING {
+    let changed = if before.key == NOTHING {
         "The first version".to_owned()
     } else {
         labels.join(", ")
