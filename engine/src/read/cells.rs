@@ -37,6 +37,21 @@ impl Cells {
         }
     }
 
+    /// A duration of a day or more is written as a shorter one is, as in `30:00:00`.
+    pub fn date(&mut self, date: &ExcelDateTime) -> Cell<TextSpan> {
+        match date_cell(date) {
+            Cell::Number(days) if date.is_duration() && days >= 1.0 => {
+                let seconds = (days * 86_400.0).round();
+                let minutes = seconds.div_euclid(60.0);
+                let [hours, minutes, seconds] =
+                    [minutes.div_euclid(60.0), minutes % 60.0, seconds % 60.0];
+                self.builder
+                    .text(&format!("{hours}:{minutes:02}:{seconds:02}"))
+            }
+            other => other,
+        }
+    }
+
     fn cell(&mut self, value: &DataRef<'_>) -> Cell<TextSpan> {
         match value {
             DataRef::Empty => Cell::Empty,
@@ -48,7 +63,7 @@ impl Cells {
                 .entry((text.as_ptr().addr(), text.len()))
                 .or_insert_with(|| self.builder.text(text)),
             DataRef::String(text) => self.builder.text(text),
-            DataRef::DateTime(date) => date_cell(date),
+            DataRef::DateTime(date) => self.date(date),
             DataRef::DateTimeIso(text) => match (text.parse(), text.parse::<chrono::NaiveDate>()) {
                 (Ok(date), _) => Cell::Date(date),
                 (_, Ok(day)) => Cell::Date(day.into()),
@@ -61,7 +76,7 @@ impl Cells {
     }
 }
 
-pub(super) fn date_cell(date: &ExcelDateTime) -> Cell<TextSpan> {
+fn date_cell(date: &ExcelDateTime) -> Cell<TextSpan> {
     const LAST_DAY: f64 = 2_957_003.0;
     let serial = date.as_f64();
     // calamine panics on a count of days that is far out of range.

@@ -9,8 +9,8 @@ use crate::outcome::detected;
 const CLEAN: &str = "Date,Café crème,Thé à l'été\n2024-01-15,1.5,3\n2024-01-16,2.5,4\n";
 
 /// The cells of a file's first sheet, with `|` between them.
-fn cells(file: &str) -> Vec<String> {
-    let workbook = Workbook::open(file.to_owned()).unwrap();
+fn cells(file: impl Into<Vec<u8>>) -> Vec<String> {
+    let workbook = Workbook::open(file.into()).unwrap();
     let sheet = workbook.sheet(0).unwrap();
     let line = |row| {
         let texts = (0..sheet.width).map(|column| sheet.cell(row, column).text());
@@ -124,4 +124,20 @@ fn a_workbook_whose_zip_headers_disagree_with_its_directory_is_read() {
         .into_iter()
         .for_each(|at| file[at + 6] |= 8);
     detected(file).assert_series(&["Wheat | 2021 year 1 2"]);
+}
+
+#[test]
+fn durations_past_a_day_are_written_as_shorter_ones_are() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let (page, hours) = (
+        book.add_worksheet(),
+        rust_xlsxwriter::Format::new().set_num_format("[h]:mm"),
+    );
+    for (row, days) in (0..).zip([1.0 / 24.0, 1.0, 1.2570]) {
+        page.write_number_with_format(row, 0, days, &hours).unwrap();
+    }
+    assert_eq!(
+        cells(book.save_to_buffer().unwrap()),
+        ["01:00:00", "24:00:00", "30:10:05"]
+    );
 }

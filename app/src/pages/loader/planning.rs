@@ -63,7 +63,12 @@ pub fn follow_edits(editor: Editor, address: Address) {
     };
     let record = Memo::new(move |_| address.get("record"));
     let has_series = move || !editor.planned.read().series_definitions().is_empty();
-    let of_series = move || Some((source().filter(|_| has_series())?, record.get()));
+    // Rates may have been chosen in another window.
+    let returns = Trigger::new();
+    let of_series = move || {
+        returns.track();
+        Some((source().filter(|_| has_series())?, record.get()))
+    };
     editor
         .series
         .follow(PAUSE, of_series, async |((draft, definition), record)| {
@@ -76,6 +81,7 @@ pub fn follow_edits(editor: Editor, address: Address) {
         });
     Effect::new(move |_| {
         let listener = window_event_listener(leptos::ev::focus, move |_| {
+            returns.notify();
             editor.spawn(editor.refresh_shared());
         });
         on_cleanup(move || listener.remove());

@@ -16,7 +16,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use self::scanning::{Found, Scan};
 use super::Content;
-use super::cells::{Cells, date_cell};
+use super::cells::Cells;
 use crate::sheet::{Cell, TextSpan};
 
 /// The least XML that is worth a second opening of the workbook.
@@ -81,7 +81,7 @@ impl Parts {
                     kind,
                     number,
                 } => {
-                    let date = |kind| date_cell(&ExcelDateTime::new(number, kind, is_1904));
+                    let date = |kind| cells.date(&ExcelDateTime::new(number, kind, is_1904));
                     (
                         column.into(),
                         kinds[kind as usize].date.map_or(Cell::Number(number), date),

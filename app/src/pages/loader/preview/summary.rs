@@ -39,11 +39,8 @@ pub fn Summary() -> impl IntoView {
                 set.unwrap_or_default()
             )
         });
-        format!(
-            "{records}{} · {events}{} · {dates}",
-            new.unwrap_or_default(),
-            series.unwrap_or_default()
-        )
+        let (new, series) = (new.unwrap_or_default(), series.unwrap_or_default());
+        view! { {format!("{records}{new} · {events}{series} · ")} <span>{dates}</span> }
     };
     let change = move |label: &'static str, get: fn(&Report) -> usize| {
         let number = move || compared.read().as_ref().map(get);
