@@ -37,19 +37,20 @@ impl Cells {
         }
     }
 
-    /// A duration of a day or more is written as a shorter one is, as in `30:00:00`.
+    /// A duration that is no time of day is still written as one, as in `30:00:00`.
     pub fn date(&mut self, date: &ExcelDateTime) -> Cell<TextSpan> {
         match date_cell(date) {
-            Cell::Number(days) if date.is_duration() && days >= 1.0 => {
-                let seconds = (days * 86_400.0).round();
-                let minutes = seconds.div_euclid(60.0);
-                let [hours, minutes, seconds] =
-                    [minutes.div_euclid(60.0), minutes % 60.0, seconds % 60.0];
-                self.builder
-                    .text(&format!("{hours}:{minutes:02}:{seconds:02}"))
-            }
+            Cell::Number(days) if date.is_duration() => self.duration(days * 86_400.0),
             other => other,
         }
+    }
+
+    fn duration(&mut self, seconds: f64) -> Cell<TextSpan> {
+        let (sign, seconds) = (if seconds < 0.0 { "-" } else { "" }, seconds.abs().round());
+        let minutes = seconds.div_euclid(60.0);
+        let [hours, minutes, seconds] = [minutes.div_euclid(60.0), minutes % 60.0, seconds % 60.0];
+        self.builder
+            .text(&format!("{sign}{hours:02}:{minutes:02}:{seconds:02}"))
     }
 
     fn cell(&mut self, value: &DataRef<'_>) -> Cell<TextSpan> {
@@ -70,10 +71,25 @@ impl Cells {
                 _ => self.builder.text(text),
             },
             DataRef::DurationIso(text) => NaiveTime::parse_from_str(text, "PT%HH%MM%S%.fS")
-                .map_or_else(|_| self.builder.text(text), Cell::Time),
+                .map(Cell::Time)
+                .unwrap_or_else(|_| match iso_seconds(text) {
+                    Some(seconds) => self.duration(seconds),
+                    None => self.builder.text(text),
+                }),
             DataRef::Error(error) => Cell::Fault(fault(error)),
         }
     }
+}
+
+/// `PT30H00M00S`, as ods has it.
+fn iso_seconds(text: &str) -> Option<f64> {
+    let (sign, text) = text
+        .strip_prefix('-')
+        .map_or((1.0, text), |own| (-1.0, own));
+    let (hours, rest) = text.strip_prefix("PT")?.split_once('H')?;
+    let (minutes, seconds) = rest.strip_suffix('S')?.split_once('M')?;
+    let [hours, minutes, seconds] = [hours, minutes, seconds].map(|own| own.parse::<f64>().ok());
+    Some(sign * (hours? * 3600.0 + minutes? * 60.0 + seconds?))
 }
 
 fn date_cell(date: &ExcelDateTime) -> Cell<TextSpan> {

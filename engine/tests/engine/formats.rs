@@ -3,7 +3,7 @@
 use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
 use sheetloom_engine::read::Workbook;
 
-use crate::files::{Kind, sheet};
+use crate::files::{Kind, sheet, with_part};
 use crate::outcome::detected;
 
 const CLEAN: &str = "Date,Café crème,Thé à l'été\n2024-01-15,1.5,3\n2024-01-16,2.5,4\n";
@@ -133,11 +133,20 @@ fn durations_past_a_day_are_written_as_shorter_ones_are() {
         book.add_worksheet(),
         rust_xlsxwriter::Format::new().set_num_format("[h]:mm"),
     );
-    for (row, days) in (0..).zip([1.0 / 24.0, 1.0, 1.2570]) {
+    for (row, days) in (0..).zip([1.0 / 24.0, 1.0, 1.2570, -0.25]) {
         page.write_number_with_format(row, 0, days, &hours).unwrap();
     }
     assert_eq!(
         cells(book.save_to_buffer().unwrap()),
-        ["01:00:00", "24:00:00", "30:10:05"]
+        ["01:00:00", "24:00:00", "30:10:05", "-06:00:00"]
     );
+    let ods = with_part(
+        &Kind::Ods.write(&[sheet("Data", "7")]),
+        "content.xml",
+        |own| {
+            let time = r#""time" office:time-value="PT30H10M05S""#;
+            own.replace(r#""float" office:value="7""#, time)
+        },
+    );
+    assert_eq!(cells(ods), ["30:10:05"]);
 }

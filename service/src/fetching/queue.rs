@@ -144,7 +144,7 @@ impl Turn {
                 Kind::Failure,
                 format!("The run for {} failed. {}", run.date, ended.error),
             )),
-            RunState::Loaded | RunState::Unchanged if had_failed => Some((
+            RunState::Loaded | RunState::Unchanged | RunState::Held if had_failed => Some((
                 Kind::Recovery,
                 format!("The run for {} got its file again.", run.date),
             )),

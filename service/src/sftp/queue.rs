@@ -89,7 +89,7 @@ impl Service {
         };
         // A sender cannot type a load id. Overwriting one is held until someone confirms it.
         let transaction = self.store.begin_reading().await?;
-        request.batch.load_id = namesake(&transaction, Some(due.loader), &request).await?;
+        request.batch.load_id = namesake(&transaction, &request).await?;
         transaction.commit().await?;
         self.load_own(&actor, (&request, None), unwatched()).await
     }

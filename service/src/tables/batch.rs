@@ -9,7 +9,7 @@ use store::loaders::{self, LoaderId};
 use store::{Transaction, tables};
 
 use crate::access::checked_name;
-use crate::{Actor, Consent, Error, File, LoadRequest, Result, Service};
+use crate::{Actor, Error, File, LoadRequest, Result, Service};
 
 /// One more file of a batch.
 #[derive(Clone)]
@@ -41,6 +41,12 @@ pub struct Batch {
     pub delivered: Vec<String>,
     /// Whether its upload ended as one does that is broken off.
     pub may_be_cut: bool,
+}
+
+impl Batch {
+    fn typed_id(&self) -> Option<&str> {
+        self.load_id.as_deref().filter(|own| !own.trim().is_empty())
+    }
 }
 
 /// A request, with what the database adds to it.
@@ -97,12 +103,7 @@ pub(crate) fn inherit(definition: &mut Definition, saved: Option<Definition>) {
 }
 
 fn load_id(request: &LoadRequest, used: &[String]) -> Result<(String, bool)> {
-    if let Some(typed) = request
-        .batch
-        .load_id
-        .as_deref()
-        .filter(|own| !own.trim().is_empty())
-    {
+    if let Some(typed) = request.batch.typed_id() {
         let id = checked_name(typed, "a load id")?.to_owned();
         return Ok((id.clone(), !used.contains(&id)));
     }
@@ -121,19 +122,24 @@ fn load_id(request: &LoadRequest, used: &[String]) -> Result<(String, bool)> {
     ))
 }
 
-/// Where loads overwrite and no load id is given, that of the last file with the same name. A run
-/// has one name for all its files, and so has a file that was sent with none.
+/// Where loads overwrite and no load id is given, that of the last file with the same name. Fetched
+/// files may all have one name, and so have those that were sent with none.
 pub(crate) async fn namesake(
     transaction: &Transaction,
-    loader: Option<LoaderId>,
     request: &LoadRequest,
 ) -> Result<Option<String>> {
-    let mode = request.definition.table.as_ref().map(|own| own.mode);
-    let is_named = request.consent != Consent::Routine && request.file_name.contains('.');
-    if mode != Some(LoadMode::Overwrite) || request.batch.load_id.is_some() || !is_named {
-        return Ok(None);
+    let is_named = request.definition.source.is_none() && request.file_name.contains('.');
+    match &request.definition.table {
+        Some(own)
+            if own.mode == LoadMode::Overwrite
+                && is_named
+                && request.batch.typed_id().is_none() =>
+        {
+            let (table, name) = (own.table().to_string(), request.file_name.replace('\0', ""));
+            Ok(tables::load_id_of(transaction, &table, &name).await?)
+        }
+        _ => Ok(None),
     }
-    Ok(tables::load_id_of(transaction, loader, &request.file_name.replace('\0', "")).await?)
 }
 
 /// Whether a file makes needless one of its name that waits. Incremental files may all have one
@@ -219,7 +225,9 @@ impl Work {
             _ => {
                 let used = tables::load_ids(transaction, loader).await?;
                 work.load_id = Some(load_id(request, &used)?);
-                work.namesake = namesake(transaction, loader, request).await?;
+                if loader.is_some() {
+                    work.namesake = namesake(transaction, request).await?;
+                }
             }
         }
         let names: Vec<_> = work.files.iter().map(|own| &own.name).collect();

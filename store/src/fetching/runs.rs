@@ -249,7 +249,7 @@ pub async fn failing_since(transaction: &Transaction, loader: LoaderId) -> Resul
     let query = "
         SELECT number FROM runs WHERE loader = $1 AND state = 'failed' AND ended_at > (
             SELECT coalesce(max(ended_at), '-infinity') FROM runs
-            WHERE loader = $1 AND state IN ('loaded', 'unchanged')
+            WHERE loader = $1 AND state IN ('loaded', 'unchanged', 'held')
         )
         ORDER BY ended_at LIMIT 1";
     Ok(transaction

@@ -154,18 +154,39 @@ pub async fn load_ids(transaction: &Transaction, loader: Option<LoaderId>) -> Re
         .await
 }
 
-/// The load id of the last file with this name, unless its load is undone.
+/// The number and load id of the last load whose rows are still in the table, of those that have a
+/// value in a column of `loads`.
+async fn last_in_table(
+    transaction: &Transaction,
+    table: &str,
+    (column, value): (&'static str, &str),
+) -> Result<Option<(i32, Option<String>)>> {
+    let Some(table) = find(transaction, &Sight::default(), table).await? else {
+        return Ok(None);
+    };
+    let query = format!(
+        "SELECT load, load_id FROM table_writes JOIN loads ON number = load
+         WHERE loaded_table = $1 AND {column} = $2 AND EXISTS (SELECT FROM {} AS own
+         WHERE own._write = table_writes.write)
+         ORDER BY load",
+        qualified(&table.name)
+    );
+    let last = transaction
+        .rows(&query, vec![table.id.into(), value.into()])
+        .await?
+        .pop();
+    last.map(|row| Ok((row.try_get("", "load")?, row.try_get("", "load_id")?)))
+        .transpose()
+}
+
+/// The load id of a file with this name whose rows are still in the table.
 pub async fn load_id_of(
     transaction: &Transaction,
-    loader: Option<LoaderId>,
+    table: &str,
     file_name: &str,
 ) -> Result<Option<String>> {
-    let query = "
-        SELECT load_id FROM table_writes JOIN loads ON number = load
-        WHERE loads.loader = $1 AND file_name = $2 AND load_id IS NOT NULL
-        ORDER BY write DESC LIMIT 1";
-    let values = vec![loader.map(|own| own.0).into(), file_name.into()];
-    Ok(transaction.column(query, values).await?.pop())
+    let last = last_in_table(transaction, table, ("file_name", file_name)).await?;
+    Ok(last.and_then(|own| own.1))
 }
 
 /// A load of this very file whose rows are still in the table.
@@ -174,20 +195,8 @@ pub async fn load_of_file(
     table: &str,
     file: &FileHash,
 ) -> Result<Option<i32>> {
-    let Some(table) = find(transaction, &Sight::default(), table).await? else {
-        return Ok(None);
-    };
-    let query = format!(
-        "SELECT load FROM table_writes JOIN loads ON number = load
-         WHERE loaded_table = $1 AND file = $2 AND EXISTS (SELECT FROM {} AS own
-         WHERE own._write = table_writes.write)
-         ORDER BY load",
-        qualified(&table.name)
-    );
-    Ok(transaction
-        .column(&query, vec![table.id.into(), file.0.clone().into()])
-        .await?
-        .pop())
+    let last = last_in_table(transaction, table, ("file", &file.0)).await?;
+    Ok(last.map(|own| own.0))
 }
 
 const SUMMARIES: &str = "

@@ -81,7 +81,7 @@ fn moved(headings: &[String], fields: &[Field]) -> Option<Note> {
 }
 
 /// Where the header gives the columns, one that differs may be an error's text, or a first row.
-fn changed(stored: &[StoredColumn], fields: &[Field]) -> Option<Note> {
+fn changed(stored: &[StoredColumn], fields: &[Field], is_full: bool) -> Option<Note> {
     let old: BTreeSet<_> = stored.iter().map(|own| own.name.as_str()).collect();
     let new: BTreeSet<_> = fields.iter().map(|own| own.name.as_str()).collect();
     let told = |(what, one, other): (&str, &BTreeSet<&str>, _)| {
@@ -91,7 +91,9 @@ fn changed(stored: &[StoredColumn], fields: &[Field]) -> Option<Note> {
     let parts = [("New", &new, &old), ("Missing", &old, &new)];
     let parts: String = parts.into_iter().filter_map(told).collect();
     let message = format!("The file's columns are not those of its table.{parts}");
-    (old != new).then(|| Note::new(NoteCode::ColumnsChanged, message))
+    // An incremental file that lacks a column takes nothing away.
+    (old != new && (is_full || !new.is_subset(&old)))
+        .then(|| Note::new(NoteCode::ColumnsChanged, message))
 }
 
 /// A file that lacks its header would lose its first row in silence.
@@ -218,7 +220,7 @@ pub(in crate::tables) fn plan_input(
     let notes = Vec::from_iter(match input.columns.is_empty() {
         true => job
             .stored_columns(&input.table_names()[0])
-            .and_then(|own| changed(own, &fields)),
+            .and_then(|own| changed(own, &fields, is_full)),
         false => header()
             .last()
             .and_then(|own| moved(&own.texts(), &fields).or_else(|| unlike(own, &headings))),

@@ -34,7 +34,7 @@ pub(super) struct Faults {
     pub filled: Vec<usize>,
     wrong: Vec<usize>,
     /// In text with commas between its fields, whether a number that should have a decimal comma
-    /// has a point, and whether one has a comma.
+    /// has a point, and whether one has a comma or two points.
     marks: Option<[bool; 2]>,
 }
 
@@ -195,10 +195,14 @@ impl Faults {
             self.check_code(row, field, text.trim());
         }
         if field.reader.decimal == Some(Decimal::Comma)
+            && field
+                .saved
+                .as_ref()
+                .is_some_and(|own| own.1.decimal.is_none())
             && let Some([has_point, has_comma]) = &mut self.marks
         {
             *has_point |= text.contains('.');
-            *has_comma |= text.contains(',');
+            *has_comma |= text.contains(',') || text.matches('.').count() > 1;
         }
     }
 
@@ -257,12 +261,12 @@ impl Faults {
                     .say(NoteCode::ColumnsChanged, Place::NONE, message);
             }
         }
-        if self.marks == Some([true, false]) && !self.is_defined {
+        if self.marks == Some([true, false]) {
             let message = "The loader expects a decimal comma, and reads 1.234 as 1234. This file \
-                           has points, and no such comma. Which is its decimal mark?";
+                           has points, and no such comma. Confirm it only if they mark thousands.";
             self.notes
                 .say(NoteCode::ColumnsChanged, Place::NONE, message.to_owned())
-                .answers = answers(Unfit::OpenMark, None);
+                .answers = answers(Unfit::OpenMark, None).into_iter().take(1).collect();
         }
         Outcome {
             rows: vec![rows],

@@ -64,8 +64,8 @@ pub(super) struct Evidence {
     strays: (usize, Option<(u32, String)>),
     /// The numbers after the first of those, and before it.
     others: usize,
-    /// A saved type on trial, with a score that falls below 0 unless it reads nine cells in ten.
-    trial: Option<(Reader, i64)>,
+    /// A saved type on trial, with how many cells it has read and how many it has not.
+    trial: Option<(Reader, usize, usize)>,
 }
 
 impl Default for Evidence {
@@ -97,17 +97,17 @@ impl Default for Evidence {
 impl Evidence {
     /// Has a saved type stand only if it reads nearly all cells, since its table is to be recreated.
     pub fn try_with(&mut self, reader: Reader) {
-        self.trial = Some((reader, 0));
+        self.trial = Some((reader, 0, 0));
     }
 
     pub fn take(&mut self, cell: CellRef<'_>, empty: &[String]) {
-        if let Some((reader, lead)) = &mut self.trial {
-            *lead += match reader.read(cell) {
-                Ok(Datum::Empty) => 0,
-                Err(Unfit::Wrong) if is_marker(&cell.text()) => 0,
-                Err(Unfit::Wrong | Unfit::OtherSign(_)) => -9,
-                _ => 1,
-            };
+        if let Some((reader, read, missed)) = &mut self.trial {
+            match reader.read(cell) {
+                Ok(Datum::Empty) => {}
+                Err(Unfit::Wrong) if is_marker(&cell.text()) => {}
+                Err(unfit) if !unfit.is_question() => *missed += 1,
+                _ => *read += 1,
+            }
         }
         if !self.may_be_boolean
             && self.numbers == [None; 2]
@@ -293,9 +293,12 @@ impl Evidence {
         let is_time = |own| matches!(own, Kind::Date | Kind::Timestamp | Kind::Instant);
         match saved {
             _ if self.telling == 0 => true,
-            _ if self.trial.as_ref().is_some_and(|own| own.1 < 0) => false,
+            _ if let Some((_, read, missed)) = self.trial => {
+                let loses_code = self.has_code && saved.is_number() && !column.padded;
+                let has_strays = found == Kind::Text && saved != found && missed * 9 <= read;
+                !loses_code && (missed == 0 || has_strays)
+            }
             _ if saved.with(found) == saved => true,
-            _ if self.trial.is_some() && found == Kind::Text && !self.has_code => true,
             // Someone has chosen these for cells that are not taken for them unasked, such as
             // `20240131` and `Y`. Any that does not fit is a bad cell.
             Kind::Boolean => true,

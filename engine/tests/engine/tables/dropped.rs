@@ -345,8 +345,12 @@ fn years_among_other_numbers_make_no_wide_file() {
 fn points_where_the_loader_expects_a_decimal_comma_are_asked_about() {
     let saved = "decimal: comma, columns: [{heading: Item, name: item}, \
                  {heading: Price, name: price, type: decimal}]";
-    assert!(drop(saved, "Item,Price\nc,1.234\n").checks()[0].contains("decimal mark"));
-    for file in ["Item;Price\nc;1.234\n", "Item,Price\nc,1.234\nd,\"2,5\"\n"] {
+    assert!(drop(saved, "Item,Price\nc,1.234\n").checks()[0].contains("decimal comma"));
+    for file in [
+        "Item,Price\nc,1.234.567\n",
+        "Item;Price\nc;1.234\n",
+        "Item,Price\nc,1.234\nd,\"2,5\"\n",
+    ] {
         assert_eq!(drop(saved, file).checks(), [""; 0]);
     }
 }
@@ -357,6 +361,10 @@ fn recreating_drops_a_saved_type_that_no_longer_reads_its_column() {
         ("type: date", "Monday", "a:Text"),
         ("type: date", "7", "a:Integer"),
         ("type: date", "20240131", "a:Date"),
+        ("type: date", "2024-01-31 00:00:00", "a:Date"),
+        ("type: integer", "1.0", "a:Integer"),
+        ("type: integer", "007", "a:Text"),
+        ("type: text, size: 3", "longer", "a:Text"),
         ("type: boolean", "pending", "a:Text"),
         ("type: decimal, sign: '%'", "1.5", "a:Decimal"),
     ] {

@@ -267,6 +267,31 @@ async fn recreating_takes_the_file_s_types_however_bad_cells_are_handled() {
 }
 
 #[tokio::test]
+async fn a_file_named_as_an_earlier_one_is_held_while_that_one_s_rows_are_there() {
+    let (fixture, loader) = (Fixture::new().await, stock(""));
+    let named = |name: &str, load_id, count| LoadRequest {
+        file_name: name.to_owned(),
+        ..marked(&loader, load_id, &format!("Item,Count\nnut,{count}\n"))
+    };
+    fixture.put(named("a.csv", "jan", 1)).await;
+    let held = fixture.send(&named("a.csv", " ", 2)).await.unwrap();
+    assert_eq!(
+        (held.load, checks(&held)),
+        (None, vec![NoteCode::LoadedBefore])
+    );
+    assert!(held.warnings[0].message.contains("“jan”"), "{held:?}");
+    fixture.put(named("b.csv", "jan", 3)).await;
+    assert!(
+        fixture
+            .send(&named("a.csv", " ", 4))
+            .await
+            .unwrap()
+            .load
+            .is_some()
+    );
+}
+
+#[tokio::test]
 async fn a_key_must_be_there_and_only_once() {
     let (fixture, loader) = (
         Fixture::new().await,
