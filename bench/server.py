@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from urllib.request import Request, urlopen
 
 from database import Database
 
+ADDRESS = r"(?:database|Sheetloom) is at (\S+)"
 CALCULATED = "  value_field: value\n  calculated: [{field: scaled, expression: value * Factor}]\n"
 
 timings: dict[str, list[float]] = defaultdict(list)
@@ -72,7 +74,8 @@ def serving(binary: str, *options: str) -> Iterator[Server]:
             command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as process:
             try:
-                lines = (line.split()[-1] for line in process.stdout or [] if " is at " in line)
+                said = (re.search(ADDRESS, line) for line in process.stdout or [])
+                lines = (found[1] for found in said if found)
                 server = Server(binary, next(lines), Path(folder), address=next(lines))
                 # The server would stop once its log had filled the pipe.
                 threading.Thread(target=lambda: list(process.stdout or []), daemon=True).start()

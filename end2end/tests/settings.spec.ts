@@ -106,3 +106,20 @@ test("a drop does not take the page away from unsaved settings", async ({ app, p
   await app.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("must be a number above 0");
 });
+
+test("one change of a template asks the worker for one plan", async ({ app, page }) => {
+  await app.start(await timber());
+  await expect(app.counts).toContainText("621 new");
+  const plans = await page.evaluateHandle(() => {
+    const [asked, post] = [[] as string[], Worker.prototype.postMessage];
+    Worker.prototype.postMessage = function (message: unknown) {
+      asked.push(String(message));
+      post.call(this, message);
+    };
+    return asked;
+  });
+  await app.field("Record _id").fill("WOOD_{CommodityVariantID}");
+  await app.link("Records", app.preview).click();
+  await expect(app.preview).toContainText("WOOD_8166");
+  expect((await plans.jsonValue()).filter((own) => own.startsWith('{"Plan"'))).toHaveLength(1);
+});

@@ -24,7 +24,8 @@ pub fn follow_edits(editor: Editor, address: Address) {
     let informed = StoredValue::new(None);
     let source = move || {
         editor.loads.track();
-        editor.planned.track();
+        // A memo that is only tracked is worked out later, and would ask for each plan twice.
+        editor.planned.with(|_| ());
         editor
             .desk
             .file()
